@@ -1,0 +1,91 @@
+package model
+
+import (
+	"strings"
+
+	"github.com/ianlancetaylor/demangle"
+)
+
+// Back references let a short name demangle to hundreds of megabytes, and the
+// demangler recurses once for each level of nesting.
+const (
+	maxDemangledLog2 = 14
+	maxMangled       = 1 << 14
+)
+
+// Names are the readable forms of a symbol. For a name that is not mangled,
+// all three are the name itself.
+type Names struct {
+	Full  string // void demo::fill<float, 4>(float*, int)
+	Short string // fill<float, 4>(float*, int): no return type and no namespaces
+	Plain string // demo::fill: what all instances of a template share
+}
+
+// Demangle returns the C++ or Rust form of a symbol, or the symbol itself when
+// it is not mangled.
+func Demangle(name string) string {
+	if len(name) > maxMangled || !strings.HasPrefix(name, "_Z") && !strings.HasPrefix(name, "_R") {
+		return name
+	}
+	return demangle.Filter(name, demangle.MaxLength(maxDemangledLog2))
+}
+
+func readableNames(name string) *Names {
+	full := Demangle(name)
+	start, base, end := qualifiedName(full)
+	return &Names{Full: full, Short: full[base:], Plain: withoutTemplateArguments(full[start:end])}
+}
+
+const anonymous = "(anonymous namespace)"
+
+// qualifiedName finds the function's own name in a demangled signature: where it
+// starts, where its last component starts, and where its parameters do.
+func qualifiedName(full string) (start, base, end int) {
+	depth := 0
+	for i := 0; i < len(full); i++ {
+		switch c := full[i]; {
+		case strings.HasPrefix(full[i:], anonymous):
+			i += len(anonymous) - 1
+		case depth == 0 && i == base && strings.HasPrefix(full[i:], "operator"):
+			// An operator's symbol is no bracket.
+			symbol := min(i+len("operator")+1, len(full))
+			if paren := strings.IndexByte(full[symbol:], '('); paren >= 0 {
+				return start, base, symbol + paren
+			}
+		case c == '(' && depth == 0 && i > base:
+			return start, base, i
+		case c == '<' || c == '(' || c == '{':
+			depth++
+		case (c == '>' || c == ')' || c == '}') && depth > 0:
+			depth--
+		case depth == 0 && c == ' ' && i+1 < len(full):
+			start, base = i+1, i+1
+		case depth == 0 && c == ':' && i+1 < len(full):
+			base = i + 1
+		}
+	}
+	return start, base, len(full)
+}
+
+func withoutTemplateArguments(name string) string {
+	if !strings.Contains(name, "<") {
+		return name
+	}
+	var plain []byte
+	depth := 0
+	for _, c := range []byte(name) {
+		switch {
+		case c == '<' && (depth > 0 || !endsInOperator(plain)):
+			depth++
+		case c == '>' && depth > 0:
+			depth--
+		case depth == 0:
+			plain = append(plain, c)
+		}
+	}
+	return strings.TrimSpace(string(plain))
+}
+
+func endsInOperator(name []byte) bool {
+	return strings.HasSuffix(strings.TrimSuffix(string(name), "<"), "operator")
+}

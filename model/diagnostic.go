@@ -1,0 +1,32 @@
+package model
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Severity says whether the assembler would go on.
+type Severity uint8
+
+// The severities.
+const (
+	Error Severity = iota
+	Warning
+)
+
+func (s Severity) String() string { return [...]string{"error", "warning"}[s] }
+
+// Diagnostic is a problem at one place in a module.
+type Diagnostic struct {
+	Line     int
+	Column   int
+	Severity Severity
+	Message  string
+}
+
+// SortDiagnostics puts diagnostics in file order.
+func SortDiagnostics(list []Diagnostic) {
+	slices.SortStableFunc(list, func(a, b Diagnostic) int {
+		return cmp.Or(a.Line-b.Line, a.Column-b.Column)
+	})
+}

@@ -1,0 +1,112 @@
+// Package model describes PTX: modules, their functions and variables, and the
+// statements inside them.
+//
+// A [Module] is an outline, small enough to keep for the largest library. The
+// statements of a function are a [Body], parsed on demand. Nothing in this
+// package changes once the parser has handed it over, so values may be shared
+// between goroutines. Lines and columns count from 1, and columns count bytes.
+package model
+
+import (
+	"slices"
+	"strings"
+	"time"
+)
+
+// Origin says where a module's text came from.
+type Origin struct {
+	Input    string      // the file as the user named it, or "-"
+	Member   string      // the archive member that holds the module, if any
+	Embedded bool        // inside a binary: lines count in the module's own text
+	Modified time.Time   // zero for a pipe
+	Cache    *CacheEntry // set for a kernel in a Triton cache
+}
+
+// CacheEntry is what Triton's cache records beside a kernel.
+type CacheEntry struct {
+	Hash        string // the name of the kernel's folder
+	Warps       int
+	Stages      int
+	SharedBytes int64 // dynamic shared memory to launch with
+}
+
+// Module is the outline of one PTX module.
+type Module struct {
+	Origin
+	Index int // among the modules of its input, from 0
+
+	Version     string   // "9.2"; empty in a fragment with no header
+	Targets     []string // the words of the first .target, such as "sm_90a" and "debug"
+	AddressSize int      // 0 when the module does not say
+
+	Items     []*Item // everything at the top level, in file order
+	Functions []*Function
+	Variables []*Variable
+	Files     []SourceFile
+
+	// Diagnostics are the syntax errors of the whole module, bodies included.
+	Diagnostics []Diagnostic
+
+	// Partial marks a snapshot of a module that is still arriving.
+	Partial bool
+
+	// Loader reads the module's text again. It is nil when the text was not kept.
+	Loader Loader
+}
+
+// SourceFile is one .file directive.
+type SourceFile struct {
+	Index int
+	Path  string
+	Line  int
+}
+
+// Target returns the architecture that the module declares, such as "sm_90a",
+// or "" when it declares none.
+func (m *Module) Target() string {
+	for _, target := range m.Targets {
+		if strings.HasPrefix(target, "sm_") || strings.HasPrefix(target, "compute_") {
+			return target
+		}
+	}
+	return ""
+}
+
+// MatchesArch reports whether target is arch or one of its variants: "sm_90"
+// takes in "sm_90a". An empty arch matches every target.
+func MatchesArch(target, arch string) bool {
+	return arch == "" || target == arch || target == arch+"a" || target == arch+"f"
+}
+
+// File returns the path that .file gave to index.
+func (m *Module) File(index int) (path string, ok bool) {
+	for _, file := range m.Files {
+		if file.Index == index {
+			return file.Path, true
+		}
+	}
+	return "", false
+}
+
+// ItemAt returns the first item that ends at or after line, or nil.
+func (m *Module) ItemAt(line int) *Item {
+	i, _ := slices.BinarySearchFunc(m.Items, line, func(item *Item, line int) int { return item.EndLine - line })
+	if i == len(m.Items) {
+		return nil
+	}
+	return m.Items[i]
+}
+
+// Extent returns the text that an assembler would take as this module: from its
+// first directive to its last, without a dump's framing or padding around it.
+func (m *Module) Extent() Extent {
+	first := slices.IndexFunc(m.Items, func(item *Item) bool { return item.Kind.IsPTX() })
+	if first < 0 {
+		return Extent{}
+	}
+	last := len(m.Items) - 1
+	for !m.Items[last].Kind.IsPTX() {
+		last--
+	}
+	return m.Items[first].Through(m.Items[last].Extent)
+}
