@@ -1,0 +1,114 @@
+// Package input turns whatever holds PTX into streams of text: plain and
+// compressed files, pipes, folders, Triton caches, and the fat binaries in
+// objects, libraries, executables and archives.
+package input
+
+import (
+	"context"
+	"io"
+	"iter"
+	"sync/atomic"
+
+	"ptxview/model"
+)
+
+// Stdin is the path that stands for standard input.
+const Stdin = "-"
+
+// Options adjust [Texts]. The zero value reads everything.
+type Options struct {
+	// Stdin is read for the path "-". Nil means the process's own.
+	Stdin io.Reader
+	// Arch, such as "sm_90", leaves out the modules in binaries that are for other
+	// targets. Text files come whole, since only a parser can find their modules.
+	Arch string
+	// Skipped, if set, hears the target of each module that Arch leaves out.
+	Skipped func(target string)
+	// Progress, if set, is kept up to date.
+	Progress *Progress
+}
+
+// Text is a stream of PTX in UTF-8: a whole text file, which may hold many
+// modules, or one module of a binary.
+type Text struct {
+	model.Origin
+	// Reader is valid until the next iteration. It fails with an [*Error].
+	io.Reader
+	// Index numbers the text's first module within its input, whatever
+	// [Options.Arch] left out.
+	Index int
+	// Target is what a binary says that the module is for, and Source the file
+	// that it was compiled from. Either may be empty.
+	Target, Source string
+}
+
+// Progress counts the bytes of all inputs as they are stored. It is safe to read
+// from another goroutine.
+type Progress struct{ done, total atomic.Int64 }
+
+// Bytes returns how much has been read, and of how much. The total is 0 while it
+// is unknown, as it is for a pipe.
+func (p *Progress) Bytes() (done, total int64) {
+	done, total = p.done.Load(), p.total.Load()
+	if total > 0 {
+		done = min(done, total) // a file may grow
+	}
+	return done, total
+}
+
+// Texts yields the PTX in paths, in order. A failure comes as an [*Error] in its
+// input's or module's place, and the rest follow. Once ctx ends, so does a read
+// that is waiting, and the last error is ctx's.
+func Texts(ctx context.Context, paths []string, options Options) iter.Seq2[*Text, error] {
+	return func(yield func(*Text, error) bool) {
+		r := &reader{ctx: ctx, Options: options, yield: yield}
+		if r.Progress == nil {
+			r.Progress = new(Progress)
+		}
+		files := list(ctx, paths).files
+		r.Progress.done.Store(0)
+		r.Progress.total.Store(totalSize(files))
+		for _, file := range files {
+			if !r.running() {
+				break
+			}
+			r.file(file)
+		}
+		if !r.stopped && ctx.Err() != nil {
+			yield(nil, ctx.Err())
+		}
+	}
+}
+
+func totalSize(files []file) (total int64) {
+	for _, file := range files {
+		if file.err == nil && !file.regular() {
+			return 0
+		}
+		total += file.size()
+	}
+	return total
+}
+
+// reader is the state of one call of [Texts].
+type reader struct {
+	Options
+	ctx     context.Context
+	yield   func(*Text, error) bool
+	stopped bool
+	ring    ring
+}
+
+func (r *reader) running() bool { return !r.stopped && r.ctx.Err() == nil }
+
+func (r *reader) emit(text *Text) {
+	if r.running() {
+		r.stopped = !r.yield(text, nil)
+	}
+}
+
+func (r *reader) fail(origin model.Origin, err error) {
+	if r.running() {
+		r.stopped = !r.yield(nil, errorIn(origin, err))
+	}
+}

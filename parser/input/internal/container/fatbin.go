@@ -1,0 +1,127 @@
+package container
+
+import (
+	"bytes"
+	"encoding/binary"
+	"strconv"
+)
+
+// A fat binary is a header and a run of entries, each a header and a payload.
+// All numbers are little-endian.
+const (
+	fatMagic        = "\x50\xed\x55\xba\x01\x00" // with the format's version
+	fatHeaderSize   = 16
+	entryHeaderSize = 64 // names and options may follow
+	maxName         = 4096
+)
+
+type fatHeader struct {
+	_          [len(fatMagic)]byte
+	HeaderSize uint16
+	Size       uint64
+}
+
+type entryHeader struct {
+	Kind           Kind
+	_              uint16
+	HeaderSize     uint32
+	PaddedSize     uint64
+	CompressedSize uint32
+	_              [8]byte
+	Arch           uint32
+	SourceOffset   uint32
+	SourceSize     uint32
+	Flags          uint64
+	_              uint64
+	Size           uint64 // 0 unless compressed
+}
+
+const (
+	flagLZ4    = 0x2000
+	flagZstd   = 0x8000
+	flagArch   = 0x100000
+	flagFamily = 0x200000
+)
+
+// decode fills header from the start of r, and reports whether r holds one.
+func (w *walk) decode(r region, order binary.ByteOrder, header any) bool {
+	data, ok := w.read(r, uint64(binary.Size(header)))
+	_, err := binary.Decode(data, order, header)
+	return ok && err == nil
+}
+
+// fatBinaries walks every fat binary in r. The linker pads between them.
+func (w *walk) fatBinaries(r region) {
+	for w.seek(&r, fatMagic) {
+		var header fatHeader
+		if !w.decode(r, binary.LittleEndian, &header) || header.HeaderSize < fatHeaderSize || uint64(header.HeaderSize) > r.size() {
+			w.failf("the fat binary at byte %d has a damaged header", r.start)
+			r.start += int64(len(fatMagic))
+			continue
+		}
+		body, ok := r.slice(uint64(header.HeaderSize), header.Size)
+		if !ok {
+			body = region{r.start + int64(header.HeaderSize), r.end}
+			w.failf("the fat binary at byte %d is cut short: it claims %d bytes, and %d are there", r.start, header.Size, body.size())
+		}
+		r.start = w.entries(body)
+	}
+}
+
+// seek moves the start of r to the next magic, if there is one.
+func (w *walk) seek(r *region, magic string) bool {
+	for window := uint64(64); !w.stopped; window = min(2*window, 1<<16) {
+		data, whole := w.read(*r, window)
+		if i := bytes.Index(data, []byte(magic)); i >= 0 {
+			r.start += int64(i)
+			return true
+		}
+		if !whole {
+			break
+		}
+		r.start += int64(len(data) - len(magic) + 1)
+	}
+	return false
+}
+
+// entries walks one fat binary and returns the offset up to which it was sound.
+func (w *walk) entries(r region) int64 {
+	for r.size() > 0 && !w.stopped {
+		if next, _ := w.read(r, uint64(len(fatMagic))); string(next) == fatMagic {
+			break // the fat binary's length took in its neighbour
+		}
+		var header entryHeader
+		if !w.decode(r, binary.LittleEndian, &header) || header.HeaderSize < entryHeaderSize {
+			w.failf("the entry at byte %d has a damaged header", r.start)
+			break
+		}
+		payload, ok := r.slice(uint64(header.HeaderSize), header.PaddedSize)
+		if !ok {
+			w.failf("the %s entry at byte %d is cut short: it claims %d bytes, and %d are there",
+				header.target(), r.start, header.PaddedSize, r.size()-min(r.size(), uint64(header.HeaderSize)))
+			break
+		}
+		entry := Entry{Kind: header.Kind, Target: header.target(), Offset: payload.start, Stored: payload.size(), Size: payload.size(), flags: header.Flags}
+		if header.Flags&(flagLZ4|flagZstd) != 0 {
+			entry.Stored, entry.Size = min(uint64(header.CompressedSize), payload.size()), header.Size
+		}
+		if name, ok := (region{r.start, payload.start}).slice(uint64(header.SourceOffset), uint64(header.SourceSize)); ok && name.size() > 0 {
+			source, _ := w.read(name, maxName)
+			entry.Source = string(bytes.TrimRight(source, "\x00 "))
+		}
+		w.emit(entry, nil)
+		r.start = payload.end
+	}
+	return r.start
+}
+
+func (h *entryHeader) target() string {
+	target := "sm_" + strconv.FormatUint(uint64(h.Arch), 10)
+	switch {
+	case h.Flags&flagArch != 0:
+		return target + "a"
+	case h.Flags&flagFamily != 0:
+		return target + "f"
+	}
+	return target
+}

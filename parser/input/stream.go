@@ -1,0 +1,175 @@
+package input
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"ptxview/model"
+	"ptxview/parser/input/internal/container"
+	"ptxview/parser/internal/spool"
+)
+
+const bufferSize = 64 << 10
+
+// file yields what one file or pipe holds.
+func (r *reader) file(f file) {
+	origin := f.origin()
+	if f.err != nil {
+		r.fail(origin, f.err)
+		return
+	}
+	ctx, stop := context.WithCancel(r.ctx)
+	defer stop()
+	raw := &meter{ctx: ctx, progress: r.Progress, start: r.Progress.done.Load()}
+	defer func() { raw.reach(max(raw.count, f.size())) }()
+
+	var seekable *os.File
+	if f.regular() {
+		var err error
+		if seekable, err = os.Open(f.path); err != nil {
+			r.fail(origin, err)
+			return
+		}
+		defer seekable.Close() //nolint:errcheck // only read
+		raw.Reader = seekable
+	} else {
+		raw.Reader = interruptible(ctx, func() (io.ReadCloser, error) { return r.open(f.path) })
+	}
+
+	stream := bufio.NewReaderSize(raw, bufferSize)
+	for layer := 0; ; layer++ {
+		head, err := peek(stream)
+		if err == nil {
+			err = refusal(head)
+		}
+		format := compressionOf(head)
+		switch {
+		case err != nil:
+			r.fail(origin, err)
+		case container.Recognize(head) && seekable != nil && layer == 0:
+			r.binary(f, seekable, f.size(), raw.reach)
+		case container.Recognize(head):
+			r.spooled(f, stream)
+		case format == nil:
+			r.emit(&Text{Origin: origin, Reader: decode(origin, stream)})
+		case layer == maxLayers:
+			r.fail(origin, fmt.Errorf("it is compressed more than %d times over, which is the limit", maxLayers))
+		default:
+			inner, err := format.expand(stream, raw)
+			if err != nil {
+				r.fail(origin, err)
+				return
+			}
+			defer inner.Close() //nolint:errcheck // only read
+			stream = bufio.NewReaderSize(inner, bufferSize)
+			continue
+		}
+		return
+	}
+}
+
+func (r *reader) open(path string) (io.ReadCloser, error) {
+	switch {
+	case path != Stdin:
+		return os.Open(path)
+	case r.Stdin != nil:
+		return io.NopCloser(r.Stdin), nil
+	}
+	return io.NopCloser(os.Stdin), nil
+}
+
+// peek returns the bytes that tell the formats apart: fewer of a short file.
+func peek(stream *bufio.Reader) ([]byte, error) {
+	_, err := stream.Peek(container.HeadSize)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return nil, err
+	}
+	return stream.Peek(stream.Buffered())
+}
+
+// spooled copies a binary to where it can be read in any order.
+func (r *reader) spooled(f file, stream io.Reader) {
+	scratch, err := spool.Create()
+	if err != nil {
+		r.fail(f.origin(), err)
+		return
+	}
+	defer scratch.Close() //nolint:errcheck // it vanishes
+	size, err := io.Copy(scratch, stream)
+	if err != nil {
+		r.fail(f.origin(), fmt.Errorf("cannot copy the binary to a scratch file: %w", err))
+		return
+	}
+	r.binary(f, scratch, size, func(int64) {})
+}
+
+// interruptible reads from something that may block for ever, in opening or in
+// reading, and gives up when ctx ends.
+func interruptible(ctx context.Context, open func() (io.ReadCloser, error)) io.Reader {
+	out, in := io.Pipe()
+	context.AfterFunc(ctx, func() { in.CloseWithError(ctx.Err()) })
+	go func() {
+		source, err := open()
+		if err == nil {
+			context.AfterFunc(ctx, func() { _ = source.Close() })
+			// Hiding WriteTo keeps the larger buffer in use.
+			_, err = io.CopyBuffer(in, struct{ io.Reader }{source}, make([]byte, bufferSize))
+		}
+		in.CloseWithError(err)
+	}()
+	return out
+}
+
+// A meter reports the progress through one file.
+type meter struct {
+	io.Reader
+	ctx      context.Context
+	progress *Progress
+	start    int64 // the bytes in earlier files
+	count    int64
+}
+
+func (m *meter) Read(p []byte) (int, error) {
+	if err := m.ctx.Err(); err != nil {
+		return 0, err
+	}
+	n, err := m.Reader.Read(p)
+	m.reach(m.count + int64(n))
+	return n, err
+}
+
+func (m *meter) reach(offset int64) {
+	m.count = offset
+	m.progress.done.Store(m.start + offset)
+}
+
+func decode(origin model.Origin, stream *bufio.Reader) io.Reader {
+	return &textReader{origin, stream, transform.NewReader(stream, unicode.BOMOverride(transform.Nop))}
+}
+
+// textReader joins the decoder's small reads for as long as none can block.
+type textReader struct {
+	origin  model.Origin
+	stream  *bufio.Reader
+	decoded io.Reader
+}
+
+func (t *textReader) Read(p []byte) (n int, err error) {
+	for err == nil && n < len(p) && (n == 0 || t.stream.Buffered() >= utf8.UTFMax) {
+		var more int
+		more, err = t.decoded.Read(p[n:])
+		n += more
+	}
+	if err != nil && err != io.EOF { //nolint:errorlint // readers return io.EOF itself
+		err = errorIn(t.origin, err)
+	}
+	return n, err
+}
