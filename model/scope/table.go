@@ -1,6 +1,10 @@
 package scope
 
-import "ptxview/model"
+import (
+	"strings"
+
+	"ptxview/model"
+)
 
 // Table holds the symbols at the top level of a module. It does not change, and
 // is safe for concurrent use.
@@ -74,7 +78,7 @@ func (t *Table) find(name string) *global {
 	stem, number := split(name)
 	if g := t.ranges[stem]; g != nil && number < g.Variable.Range {
 		member := *g
-		member.Name = name
+		member.Name = strings.Clone(name)
 		return &member
 	}
 	return nil

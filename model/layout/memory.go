@@ -1,0 +1,184 @@
+package layout
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"ptxview/model"
+	"ptxview/model/isa"
+	"ptxview/model/scope"
+)
+
+// Memory holds the maps of one module. It is safe for concurrent use.
+type Memory struct {
+	table  *scope.Table
+	usages map[*model.Function]*Usage
+	calls  callGraph
+	// dynamicAlign is what every kernel's static shared memory is rounded up to.
+	dynamicAlign int64
+}
+
+// Load scans every body of the table's module, on all cores.
+func Load(ctx context.Context, table *scope.Table) (*Memory, error) {
+	defined := slices.DeleteFunc(slices.Clone(table.Module.Functions), func(f *model.Function) bool { return !f.Defined })
+	scan := func(f *model.Function, body *model.Body) *Usage {
+		names := table.Resolve(body)
+		defer names.Release()
+		return Scan(f, names)
+	}
+	var usages []*Usage
+	for usage, err := range model.Map(ctx, table.Module, defined, scan) {
+		if err != nil {
+			return nil, err
+		}
+		usages = append(usages, usage)
+	}
+	return NewMemory(table, usages), nil
+}
+
+// NewMemory joins the usages of a module's bodies, of which nil ones are skipped.
+// A kernel's shared memory needs its own and those of all device functions.
+func NewMemory(table *scope.Table, usages []*Usage) *Memory {
+	m := &Memory{table: table, usages: make(map[*model.Function]*Usage, len(usages)), dynamicAlign: 1}
+	for _, u := range usages {
+		if u != nil {
+			m.usages[u.function] = u
+		}
+	}
+	for _, v := range table.Module.Variables {
+		if isDynamic(v) {
+			m.dynamicAlign = max(m.dynamicAlign, dynamicSlot(v).Align)
+		}
+	}
+	m.calls = newCallGraph(table, m.usages)
+	return m
+}
+
+func isDynamic(v *model.Variable) bool {
+	return v.Space == "shared" && v.Linkage == "extern" && len(v.Dims) > 0 && v.Dims[0] <= 0
+}
+
+func dynamicSlot(v *model.Variable) Slot {
+	slot := slotOf(v)
+	slot.Dynamic, slot.Unknown, slot.Align = true, false, max(slot.Align, 16)
+	return slot
+}
+
+// Local returns the .local variables of a function: see [Usage.Local].
+func (m *Memory) Local(f *model.Function) Map {
+	if u := m.usages[f]; u != nil {
+		return u.Local()
+	}
+	return Map{Unknown: f.Defined}
+}
+
+// Shared returns the shared memory of a kernel, with that of the functions it
+// may call. Bytes is the static size that ptxas reports. For a device function
+// it returns only what its own body declares and names.
+func (m *Memory) Shared(f *model.Function) Map {
+	reached, complete := m.calls.reach(f)
+	var static []ranked
+	var dynamic []Slot
+	seen := map[string]bool{}
+	for _, u := range reached {
+		static = m.appendOwn(static, u, isa.Shared)
+		for _, s := range u.shared {
+			switch {
+			case seen[s.Name]:
+			case isDynamic(s.Variable):
+				dynamic = append(dynamic, dynamicSlot(s.Variable))
+			default:
+				static = append(static, rankGlobal(slotOfSymbol(s), s.Variable, s.Item))
+			}
+			seen[s.Name] = true
+		}
+	}
+	shared := place(inOrder(static), 0)
+	for _, slot := range dynamic {
+		slot.Padding = padding(shared.Bytes, slot.Align)
+		slot.Offset = shared.Bytes + slot.Padding
+		shared.Slots = append(shared.Slots, slot)
+	}
+	slices.SortStableFunc(shared.Slots[len(static):], func(a, b Slot) int { return cmp.Compare(a.Offset, b.Offset) })
+	if f.Kind == model.Entry {
+		shared.Bytes = max(shared.Bytes, shared.Bytes+padding(shared.Bytes, m.dynamicAlign))
+	}
+	shared.Unknown = shared.Unknown || !complete
+	return shared
+}
+
+// Const returns the module's constant bank.
+func (m *Memory) Const() Map { return place(m.definedIn(isa.Const), 0) }
+
+// Global returns the module's global variables. Their addresses are the
+// loader's choice, so the offsets only say how they would pack.
+func (m *Memory) Global() Map { return place(m.definedIn(isa.Global), 0) }
+
+func (m *Memory) definedIn(space isa.Space) []Slot {
+	var all []ranked
+	for _, item := range m.table.Module.Items {
+		if u := m.usages[item.Function]; u != nil {
+			all = m.appendOwn(all, u, space)
+		}
+		for _, v := range item.Variables {
+			if t, _ := isa.LookupType(v.Type); spaceOf(v) == space && v.Linkage != "extern" && t.Class != isa.ClassOpaque {
+				all = append(all, rankGlobal(slotOf(v), v, item))
+			}
+		}
+	}
+	return inOrder(all)
+}
+
+// ranked is a slot with its turn. ptxas does not sort by size or alignment. It
+// places what has linkage first, the module's variables before those in bodies,
+// and otherwise follows the text. Unused shared variables come last.
+type ranked struct {
+	Slot
+	group    int
+	declared int64 // where its item, or its function's first declaration, starts
+	column   int
+}
+
+const (
+	inBody = 1 << iota
+	withoutLinkage
+	unused
+)
+
+func linkageGroup(linkage string) int {
+	if linkage == "" {
+		return withoutLinkage
+	}
+	return 0
+}
+
+func rankGlobal(slot Slot, v *model.Variable, item *model.Item) ranked {
+	return ranked{slot, linkageGroup(v.Linkage), item.Offset, v.Column}
+}
+
+func (m *Memory) appendOwn(all []ranked, u *Usage, space isa.Space) []ranked {
+	declared := u.function.Extent.Offset
+	if first := m.table.FirstDeclaration(u.function.Name); first != nil {
+		declared = first.Offset
+	}
+	for _, slot := range u.own[space] {
+		group := inBody | linkageGroup(u.function.Linkage)
+		if slot.Unused {
+			group |= unused
+		}
+		all = append(all, ranked{Slot: slot, group: group, declared: declared})
+	}
+	return all
+}
+
+func inOrder(all []ranked) []Slot {
+	slices.SortStableFunc(all, func(a, b ranked) int {
+		return cmp.Or(a.group-b.group, cmp.Compare(a.declared, b.declared), a.Line-b.Line, a.column-b.column)
+	})
+	slots := make([]Slot, len(all))
+	for i := range all {
+		slots[i] = all[i].Slot
+	}
+	return slots
+}
