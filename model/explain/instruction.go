@@ -1,0 +1,170 @@
+package explain
+
+import (
+	"slices"
+	"strings"
+
+	"ptxview/model"
+	"ptxview/model/isa"
+	"ptxview/model/scope"
+)
+
+// instruction is one instruction with all that its detail sections draw on.
+type instruction struct {
+	*model.Statement
+	body    *model.Body
+	binding isa.Binding
+}
+
+func explainInstruction(names *scope.Names, index int) *Explanation {
+	var decoder Decoder
+	s := &names.Body.Statements[index]
+	in := &instruction{s, names.Body, decoder.bind(names, index)}
+	e := &Explanation{Title: s.Op.Name, Summary: s.Op.Summary, Modifiers: s.Op.Modifiers}
+	if !s.Op.Known {
+		e.Summary = "Not an instruction of PTX " + isa.NewestVersion.String()
+	}
+	e.Operands = decoder.describe(names, index, &in.binding)
+	for i := range e.Operands {
+		e.Operands[i].Meaning = operandMeaning(names, index, &s.Operands[i], in.expected(i))
+	}
+	if s.Guard != nil {
+		e.Guard = &Operand{Span: s.Guard.Span, Kind: "register", Role: "guard", Access: isa.Read, Meaning: "runs only where this is true"}
+		if s.Guard.Not {
+			e.Guard.Meaning = "runs only where " + s.Guard.Name + " is false"
+		}
+	}
+	if s.Broken {
+		return e // The syntax error says more than what follows from it.
+	}
+	e.Problems = in.problems(names.Table.Module)
+	if len(in.binding.Problems) == 0 {
+		e.Needs = needsOf(&in.binding)
+		e.Lanes = in.lanes()
+		e.Details = slices.DeleteFunc(in.details(), func(s Section) bool { return len(s.Facts)+len(s.Picture) == 0 })
+	}
+	return e
+}
+
+func needsOf(b *isa.Binding) *Needs {
+	causes := slices.DeleteFunc(b.Requirements(), func(r isa.Requirement) bool {
+		return r.Version <= isa.Versions()[0] && r.Targets == isa.AllTargets
+	})
+	return &Needs{b.MinVersion(), b.Targets(), causes}
+}
+
+func (in *instruction) details() []Section {
+	if video, ok := in.video(); ok {
+		return []Section{video.section()}
+	}
+	switch name := in.Op.Name; {
+	case in.Op.Effects&isa.Tensor != 0:
+		return in.matrixProduct()
+	case in.Op.Opcode == "wmma" || in.Op.Opcode == "ldmatrix" || in.Op.Opcode == "stmatrix":
+		return []Section{in.fragmentTransfer()}
+	case strings.HasPrefix(name, "tcgen05.ld") || name == "tcgen05.st":
+		return []Section{in.tensorMemoryTransfer()}
+	case in.Op.Opcode == "cvt":
+		return []Section{in.conversion()}
+	case in.Op.Opcode == "lop3":
+		return []Section{in.logicTable()}
+	case in.Op.Opcode == "prmt":
+		return []Section{in.permutation()}
+	case in.Op.Opcode == "shfl":
+		return []Section{in.shuffle()}
+	case in.Op.Opcode == "mbarrier":
+		return []Section{in.barrierObject(), in.ordering()}
+	}
+	return []Section{in.transfer(), in.ordering()}
+}
+
+func (in *instruction) problems(m *model.Module) []model.Diagnostic {
+	version, _ := isa.ParseVersion(m.Version)
+	target, _ := isa.ParseTarget(m.Target())
+	var list []model.Diagnostic
+	for _, p := range slices.Concat(in.binding.Problems, in.binding.Check(version, target)) {
+		d := model.Diagnostic{Message: p.Message}
+		if p.Unknown && version > isa.NewestVersion {
+			d.Severity = model.Warning
+		}
+		d.Line, d.Column = in.body.Position(in.Statement, in.offsetOf(p))
+		list = append(list, d)
+	}
+	return list
+}
+
+func (in *instruction) offsetOf(p isa.Problem) int32 {
+	if p.Operand >= 0 && p.Operand < len(in.Operands) {
+		return in.Operands[p.Operand].Span.Start
+	}
+	offset := in.Span.Start
+	if in.Guard != nil {
+		offset = in.Guard.Span.End
+	}
+	start := strings.Index(in.body.Text[offset:in.Span.End], in.Name)
+	if start >= 0 && p.Modifier >= 0 {
+		start += in.Op.Modifiers[p.Modifier].Offset
+	}
+	return offset + int32(max(start, 0))
+}
+
+// expected returns what the instruction's form says of operand i.
+func (in *instruction) expected(i int) isa.Operand {
+	if i < 0 || i >= len(in.binding.Operands) {
+		return isa.Operand{}
+	}
+	return in.binding.Operands[i]
+}
+
+// operand returns operand i, or an empty one where a bare mnemonic has none.
+func (in *instruction) operand(i int) *model.Operand {
+	if i < 0 || i >= len(in.Operands) {
+		return &model.Operand{Kind: model.Sink}
+	}
+	return &in.Operands[i]
+}
+
+// text returns operand i in brief, or the stand-in for a bare mnemonic.
+func (in *instruction) text(i int, standIn string) string {
+	if i < 0 || i >= len(in.Operands) {
+		return standIn
+	}
+	return Brief(in.body, &in.Operands[i])
+}
+
+// constant returns the value of operand i if it is an integer.
+func (in *instruction) constant(i int) (value int64, ok bool) {
+	o := in.operand(i)
+	return o.Value, o.Kind == model.Immediate && o.Number <= model.Unsigned
+}
+
+// modifiers returns those, written or implied, that start with one of the prefixes.
+func (in *instruction) modifiers(prefixes ...string) []isa.Modifier {
+	var found []isa.Modifier
+	for _, m := range in.Op.Modifiers {
+		if slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(m.Text, prefix) }) {
+			found = append(found, m)
+		}
+	}
+	return found
+}
+
+// choice returns the first of the modifiers that is written or implied, or the zero Modifier.
+func (in *instruction) choice(texts ...string) isa.Modifier {
+	for _, m := range in.Op.Modifiers {
+		if slices.Contains(texts, m.Text) {
+			return m
+		}
+	}
+	return isa.Modifier{}
+}
+
+// typeOf returns the type that the mnemonic gives to "A", "source" and so on.
+func (in *instruction) typeOf(role string) isa.Type {
+	for _, t := range in.Op.Types {
+		if t.Of == role {
+			return t.Type
+		}
+	}
+	return isa.Type{}
+}

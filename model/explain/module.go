@@ -1,0 +1,97 @@
+package explain
+
+import (
+	"context"
+	"slices"
+
+	"ptxview/model"
+	"ptxview/model/isa"
+	"ptxview/model/scope"
+)
+
+// Floor is the least that a module could declare.
+type Floor struct {
+	Version isa.Version
+	Target  isa.Target    // the zero Target if no target accepts everything
+	Targets isa.TargetSet // all that accept the module in some version
+	// The statements that set them, or nil where nothing asks for more than the oldest.
+	VersionCause, TargetCause *Cause
+}
+
+// Cause is the first statement to need something.
+type Cause struct {
+	Line int
+	What string // its mnemonic or directive
+	Part string // the modifier or operand in it that has the need, if not the whole
+}
+
+// demand is one need of one statement.
+type demand struct {
+	isa.Needs
+	Cause
+}
+
+// Module reads every function of a module, on all cores, and returns the lowest
+// version and target that its legal statements allow.
+func Module(ctx context.Context, table *scope.Table) (Floor, error) {
+	demands := topLevelDemands(table.Module)
+	scan := func(_ *model.Function, body *model.Body) []demand {
+		names := table.Resolve(body)
+		defer names.Release()
+		return bodyDemands(names)
+	}
+	for found, err := range model.Map(ctx, table.Module, table.Module.Functions, scan) {
+		if err != nil {
+			return Floor{}, err
+		}
+		demands = append(demands, found...)
+	}
+	slices.SortStableFunc(demands, func(a, b demand) int { return a.Line - b.Line })
+	return floorOf(demands), nil
+}
+
+func topLevelDemands(m *model.Module) []demand { return nil }
+
+// bodyDemands returns those that ask for more than the ones before them.
+func bodyDemands(names *scope.Names) []demand {
+	var demands []demand
+	var decoder Decoder
+	met := isa.Needs{Targets: isa.AllTargets}
+	for i := range names.Body.Statements {
+		s := &names.Body.Statements[i]
+		if s.Kind != model.Instruction || s.Broken {
+			continue
+		}
+		binding := decoder.bind(names, i)
+		if len(binding.Problems) > 0 || met.And(binding.Needs) == met {
+			continue
+		}
+		met = met.And(binding.Needs)
+		for _, r := range binding.Requirements() {
+			cause := Cause{Line: s.Line, What: s.Op.Text}
+			if r.Cause != s.Op.Name {
+				cause.Part = r.Cause
+			}
+			demands = append(demands, demand{r.Needs, cause})
+		}
+	}
+	return demands
+}
+
+func floorOf(demands []demand) Floor {
+	f := Floor{Version: isa.Versions()[0], Targets: isa.AllTargets}
+	f.Target = f.Targets.Lowest()
+	for _, d := range demands {
+		if d.Version > f.Version {
+			f.Version, f.VersionCause = d.Version, &d.Cause
+		}
+		if f.Targets &= d.Targets; !f.Targets.Has(f.Target) && f.Target.Known() {
+			f.Target, f.TargetCause = f.Targets.Lowest(), &d.Cause
+		}
+	}
+	// An old version cannot name a new target.
+	if lowest := f.Target.LowestVersion(); lowest > f.Version {
+		f.Version, f.VersionCause = lowest, f.TargetCause
+	}
+	return f
+}

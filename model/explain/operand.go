@@ -1,0 +1,212 @@
+package explain
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"ptxview/model"
+	"ptxview/model/isa"
+	"ptxview/model/scope"
+)
+
+// Operand is one operand of an instruction, or one argument of a directive.
+type Operand struct {
+	Span model.Span // in the body's text
+	// Kind is "register", "special", "immediate", "symbol", "label", "address",
+	// "vector", "pair", "list" or "sink".
+	Kind    string
+	Role    string // "unknown" where the instruction has no such operand
+	Access  isa.Access
+	Meaning string // what the text does not show, if anything; a [Decoder] leaves it empty
+}
+
+// Decoder finds the kind, role and access of operands without allocating. The
+// zero Decoder is ready to use, by one goroutine at a time.
+type Decoder struct {
+	args     scope.Args
+	operands []Operand
+}
+
+// Operands describes the operands of the instruction at an index of the body
+// that names resolves. The result is valid until the next call.
+func (d *Decoder) Operands(names *scope.Names, index int) []Operand {
+	binding := d.bind(names, index)
+	return d.describe(names, index, &binding)
+}
+
+func (d *Decoder) bind(names *scope.Names, index int) isa.Binding {
+	s := &names.Body.Statements[index]
+	if len(s.Operands) == 0 && !strings.HasSuffix(s.Span.In(names.Body.Text), ";") {
+		return s.Op.Bare()
+	}
+	return s.Op.Bind(d.args.Of(names, index))
+}
+
+func (d *Decoder) describe(names *scope.Names, index int, binding *isa.Binding) []Operand {
+	s := &names.Body.Statements[index]
+	d.operands = d.operands[:0]
+	for i := range s.Operands {
+		o := &s.Operands[i]
+		expected := isa.Operand{Role: isa.RoleUnknown, Access: isa.Read}
+		if i < len(binding.Operands) {
+			expected = binding.Operands[i]
+		}
+		kind := kindOf(names, index, o)
+		if kind == "" {
+			kind = undeclaredKind(s, i, &expected)
+		}
+		d.operands = append(d.operands, Operand{Span: o.Span, Kind: kind, Role: expected.Role, Access: expected.Access})
+	}
+	return d.operands
+}
+
+var kindsByForm = [...]string{
+	model.Immediate: "immediate", model.Address: "address", model.Vector: "vector", model.Pair: "pair",
+	model.List: "list", model.Sink: "sink", model.Apply: "symbol", model.Field: "symbol",
+	model.String: "immediate", model.NameRange: "label",
+}
+
+// kindOf returns "" for a name that neither a declaration nor a "%" gives away.
+func kindOf(names *scope.Names, index int, o *model.Operand) string {
+	if kind := kindsByForm[o.Kind]; kind != "" {
+		return kind
+	}
+	switch symbol := names.Symbol(index, o); {
+	case symbol == nil:
+		return ""
+	case symbol.IsRegister():
+		return "register"
+	case symbol.Kind == scope.Undeclared:
+		return ""
+	case symbol.Kind == scope.Special:
+		return "special"
+	case symbol.Kind >= scope.Label:
+		return "label"
+	}
+	return "symbol"
+}
+
+// undeclaredKind tells what operand i must be from its place in the instruction.
+func undeclaredKind(s *model.Statement, i int, expected *isa.Operand) string {
+	last := i == len(s.Operands)-1
+	switch {
+	case last && s.Op.Effects&isa.Branch != 0,
+		last && s.Op.Effects&isa.Call != 0 && i > 0 && (i > 1 || s.Operands[0].Kind != model.List):
+		return "label"
+	case expected.Access&isa.Write != 0, s.Operands[i].Selector != "":
+		return "register"
+	case expected.Type.Bits > 0 && s.Operands[0].Kind == model.Symbol:
+		// Where the result has a plain name, as in "add.s32 d, a, b", so have the sources.
+		return "register"
+	}
+	return "symbol"
+}
+
+func operandMeaning(names *scope.Names, index int, o *model.Operand, expected isa.Operand) string {
+	switch o.Kind {
+	case model.Immediate:
+		return constantMeaning(names.Body, o, expected.Type)
+	case model.Sink:
+		return "thrown away"
+	case model.Address:
+		return addressMeaning(expected.Space)
+	case model.Vector:
+		if expected.Type.Name != "" {
+			return fmt.Sprintf("%d × %s", len(o.Parts), expected.Type.Name)
+		}
+	}
+	switch symbol := names.Symbol(index, o); {
+	case symbol == nil || symbol.IsRegister() || symbol.Kind == scope.Undeclared:
+		return ""
+	case symbol.Kind == scope.Special:
+		if special, ok := isa.LookupSpecial(o.Name + o.Selector); ok {
+			return special.Meaning
+		}
+		return ""
+	case symbol.Function() != nil && symbol.Function().Names().Full != symbol.Name:
+		return symbol.Function().Names().Short
+	case symbol.Variable != nil:
+		return fmt.Sprintf("the address of a .%s variable, declared on line %d", symbol.Variable.Space, symbol.Line)
+	default:
+		return fmt.Sprintf("%s on line %d", symbol.Kind, symbol.Line)
+	}
+}
+
+func addressMeaning(space isa.Space) string {
+	switch space {
+	case 0, isa.Texture, isa.Surface:
+		return ""
+	case isa.Generic:
+		return "generic: its space is found at run time"
+	}
+	return "in " + memoryName(space)
+}
+
+func memoryName(space isa.Space) string {
+	return strings.TrimSuffix(space.String(), " memory") + " memory"
+}
+
+// constantMeaning gives a constant in the form that its text hides.
+func constantMeaning(body *model.Body, o *model.Operand, t isa.Type) string {
+	if _, ok := o.Float(); ok {
+		return Number(body, o)
+	}
+	text, decimal := body.Flat(o.Span), strconv.FormatInt(o.Value, 10)
+	if o.Number == model.Unsigned {
+		decimal = strconv.FormatUint(uint64(o.Value), 10)
+	}
+	switch {
+	case text != decimal && (o.Value < 0 || o.Value > 9 || !strings.HasPrefix(text, "0")):
+		return decimal
+	case t.Class == isa.ClassBits && t.Bits <= 64 && (o.Value < 0 || o.Value > 9):
+		return fmt.Sprintf("%#x", uint64(o.Value)&(math.MaxUint64>>(64-t.Bits)))
+	}
+	return ""
+}
+
+// Number returns the value of a constant that is written as a float's bits, in
+// the fewest digits that tell it from its neighbours: "0.5" for 0f3F000000. For
+// any other operand it returns "".
+func Number(body *model.Body, o *model.Operand) string {
+	value, ok := o.Float()
+	text := strings.TrimLeft(o.Span.In(body.Text), "+-")
+	if !ok || len(text) < 2 || text[0] != '0' || !strings.Contains("fFdD", text[1:2]) {
+		return ""
+	}
+	bits := 64
+	if o.Number == model.Float32 {
+		bits = 32
+	}
+	switch size := math.Abs(value); {
+	case math.IsNaN(value):
+		return "NaN"
+	case math.IsInf(value, 1):
+		return "inf"
+	case math.IsInf(value, -1):
+		return "-inf"
+	case size != 0 && (size < 1e-4 || size >= 1e9):
+		return strconv.FormatFloat(value, 'e', -1, bits)
+	case value == math.Trunc(value):
+		return strconv.FormatFloat(value, 'f', 1, bits)
+	}
+	return strconv.FormatFloat(value, 'f', -1, bits)
+}
+
+// Brief returns an operand's text on one line, with a run of consecutive
+// registers in braces cut down to its ends: "{%f1…%f64}".
+func Brief(body *model.Body, o *model.Operand) string {
+	if o.Kind != model.Vector || len(o.Parts) < 3 {
+		return body.Flat(o.Span)
+	}
+	first := o.Parts[0].Name
+	stem := strings.TrimRight(first, "0123456789")
+	start, _ := strconv.Atoi(first[len(stem):])
+	for i, part := range o.Parts {
+		if part.Name != stem+strconv.Itoa(start+i) || part.Selector != "" {
+			return body.Flat(o.Span)
+		}
+	}
+	return "{" + first + "…" + o.Parts[len(o.Parts)-1].Name + "}"
+}
