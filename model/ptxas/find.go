@@ -1,0 +1,172 @@
+// Package ptxas runs NVIDIA's assembler, the only thing that knows a kernel's
+// registers, spills and machine code.
+//
+// No shell is involved, and a call leaves no process or file behind, whether it
+// finishes or its context ends.
+package ptxas
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"sync"
+
+	"ptxview/model/isa"
+)
+
+// Options say which ptxas to run, and how.
+type Options struct {
+	// Path names ptxas or its folder. When empty, it is looked for on PATH, and
+	// then under CUDA_HOME and CUDA_PATH.
+	Path string
+	// Arch, such as "sm_90", is the GPU to assemble for. When empty, it is each
+	// module's own target.
+	Arch string
+	// Flags are passed on, one argument each.
+	Flags []string
+}
+
+// Assembler is an installed ptxas. It is safe for concurrent use.
+type Assembler struct {
+	Path    string
+	Version string // "13.2.51"; empty if it did not say
+
+	arch  isa.Target
+	flags []string
+
+	mutex     sync.Mutex
+	supported []isa.Target
+}
+
+var versionText = regexp.MustCompile(`release [\d.]+, V([\d.]+)`)
+
+// Find locates ptxas and checks that it runs. Its errors say what to do.
+func Find(ctx context.Context, options Options) (*Assembler, error) {
+	a := &Assembler{flags: slices.Clone(options.Flags)}
+	var ok bool
+	if a.arch, ok = isa.ParseTarget(options.Arch); !ok && options.Arch != "" {
+		return nil, fmt.Errorf("cannot assemble for %q: a GPU is written like sm_90 or sm_90a", options.Arch)
+	}
+	var err error
+	if a.Path, err = findAssembler(options.Path); err != nil {
+		return nil, err
+	}
+	output, err := run(ctx, a.Path, []string{"--version"})
+	if err != nil {
+		return nil, output.explain(a.Path, err)
+	}
+	if match := versionText.FindStringSubmatch(output.log()); match != nil {
+		a.Version = match[1]
+	}
+	return a, nil
+}
+
+func findAssembler(path string) (string, error) {
+	if path == "" {
+		if found, ok := findTool("ptxas"); ok {
+			return found, nil
+		}
+		return "", errors.New("ptxas is not on PATH, or under CUDA_HOME or CUDA_PATH: install the CUDA toolkit, or name it with --ptxas-path")
+	}
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		if found, ok := lookIn(path, "ptxas"); ok {
+			return found, nil
+		}
+		return "", fmt.Errorf("--ptxas-path: there is no ptxas in %s", path)
+	}
+	// A file in the current folder comes before a program of that name on PATH.
+	absolute, _ := filepath.Abs(path)
+	found, err := exec.LookPath(absolute)
+	if err == nil {
+		return found, nil
+	}
+	if found, err := exec.LookPath(path); err == nil {
+		return found, nil
+	}
+	return "", fmt.Errorf("--ptxas-path: cannot run %s: %w", path, rootCause(err))
+}
+
+func findTool(name string) (string, bool) {
+	if path, err := exec.LookPath(name); err == nil {
+		return path, true
+	}
+	for _, variable := range []string{"CUDA_HOME", "CUDA_PATH"} {
+		if folder := os.Getenv(variable); folder != "" {
+			if path, ok := lookIn(folder, name); ok {
+				return path, true
+			}
+		}
+	}
+	return "", false
+}
+
+func lookIn(folder, name string) (string, bool) {
+	folder, _ = filepath.Abs(folder)
+	for _, path := range []string{filepath.Join(folder, "bin", name), filepath.Join(folder, name)} {
+		if path, err := exec.LookPath(path); err == nil {
+			return path, true
+		}
+	}
+	return "", false
+}
+
+// disassembler prefers the nvdisasm that came with this ptxas.
+func (a *Assembler) disassembler() (string, error) {
+	installed, err := filepath.EvalSymlinks(a.Path)
+	if err != nil {
+		installed = a.Path
+	}
+	if path, ok := lookIn(filepath.Dir(installed), "nvdisasm"); ok {
+		return path, nil
+	}
+	if path, ok := findTool("nvdisasm"); ok {
+		return path, nil
+	}
+	return "", errors.New("nvdisasm is not beside ptxas, on PATH, or under CUDA_HOME or CUDA_PATH: install it from the CUDA toolkit")
+}
+
+// name is how messages call this ptxas.
+func (a *Assembler) name() string {
+	if a.Version == "" {
+		return "ptxas"
+	}
+	return "ptxas " + a.Version
+}
+
+var quotedArch = regexp.MustCompile(`'(sm_\d+[a-z]?)'`)
+
+// successor returns the oldest GPU that this ptxas knows and that runs code for a
+// target which it has dropped.
+func (a *Assembler) successor(ctx context.Context, target isa.Target) (isa.Target, bool) {
+	a.mutex.Lock()
+	defer a.mutex.Unlock()
+	if a.supported == nil {
+		// CUDA 12 has no --list-arch. Without a list there is just no successor.
+		help, _ := run(ctx, a.Path, []string{"--help"})
+		for _, match := range quotedArch.FindAllStringSubmatch(help.log(), -1) {
+			if arch, ok := isa.ParseTarget(match[1]); ok {
+				a.supported = append(a.supported, arch)
+			}
+		}
+		slices.SortFunc(a.supported, isa.Target.Compare)
+	}
+	// PTX 9.0 renamed sm_101 to sm_110, and sm_82 runs only from sm_90 on.
+	oldest := target.Number
+	switch oldest {
+	case 82:
+		oldest = 90
+	case 101:
+		oldest = 110
+	}
+	for _, arch := range a.supported {
+		if arch.Number >= oldest && arch.Suffix == target.Suffix && arch.Includes(target) {
+			return arch, arch != target
+		}
+	}
+	return target, false
+}

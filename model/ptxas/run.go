@@ -1,0 +1,71 @@
+package ptxas
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"strings"
+	"time"
+)
+
+// maxOutput bounds what is kept of each stream. The SASS of a function with
+// 110,000 lines has about 20 MB.
+const maxOutput = 256 << 20
+
+type output struct{ stdout, stderr capped }
+
+// log returns all that a tool said: which stream ptxas uses depends on its version.
+func (o *output) log() string {
+	return strings.ReplaceAll(o.stdout.text.String()+"\n"+o.stderr.text.String(), "\r", "")
+}
+
+// explain turns a tool's failure into a message.
+func (o *output) explain(path string, err error) error {
+	if errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
+		return err
+	}
+	if !exited(err) {
+		return fmt.Errorf("cannot run %s: %w", path, rootCause(err))
+	}
+	said := strings.TrimSpace(o.stderr.text.String())
+	if said == "" {
+		return fmt.Errorf("%s failed: %w", path, err)
+	}
+	return fmt.Errorf("%s failed (%w): %.300s", path, err, said[strings.LastIndexByte(said, '\n')+1:])
+}
+
+type capped struct{ text strings.Builder }
+
+func (c *capped) Write(p []byte) (int, error) {
+	if c.text.Len()+len(p) > maxOutput {
+		return 0, fmt.Errorf("its output is past the limit of %d MiB", maxOutput>>20)
+	}
+	return c.text.Write(p)
+}
+
+// run runs a tool to its end. The arguments name files by [scratch.path].
+func run(ctx context.Context, path string, args []string, files ...*scratch) (*output, error) {
+	out := new(output)
+	command := exec.CommandContext(ctx, path, args...)
+	command.Stdout, command.Stderr = &out.stdout, &out.stderr
+	// A wrapper script's own children may hold the pipes open.
+	command.WaitDelay = time.Second
+	err := runTethered(command, files)
+	if ctx.Err() != nil {
+		return out, ctx.Err()
+	}
+	return out, err
+}
+
+func exited(err error) bool {
+	var exit *exec.ExitError
+	return errors.As(err, &exit)
+}
+
+func rootCause(err error) error {
+	for errors.Unwrap(err) != nil {
+		err = errors.Unwrap(err)
+	}
+	return err
+}
