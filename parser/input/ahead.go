@@ -80,8 +80,7 @@ func (u *unpacking) next() {
 	if j.err != nil {
 		u.reader.fail(j.text.Origin, j.text.errorf("%w", withoutPath(j.err)))
 	} else {
-		j.text.Reader = bytes.NewReader(j.buffer)
-		u.reader.emit(j.text)
+		u.reader.emit(j.text, bytes.NewReader(j.buffer), func() {})
 	}
 	u.reader.ring.release()
 	u.reach(j.entry.Offset + int64(j.entry.Stored))

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"slices"
 	"strings"
 
@@ -11,14 +12,12 @@ import (
 	"ptxview/parser/input/internal/container"
 )
 
-const keepPTX = "nvcc keeps PTX with -gencode arch=compute_%[1]s,code=compute_%[1]s"
-
 // binary yields the modules in a container, and tells reach how far it has come.
 func (r *reader) binary(f file, data io.ReaderAt, size int64, reach func(offset int64)) {
 	queue := r.startUnpacking(data, reach)
 	defer queue.close()
 	var (
-		held     contents
+		held     = contents{targets: map[string][]string{}}
 		modules  int
 		damaged  bool
 		expanded int64
@@ -69,35 +68,36 @@ func (t *Text) errorf(format string, args ...any) error {
 
 // contents is what a binary holds besides PTX.
 type contents struct {
-	sass, lto []string // targets
-	cubin     bool
+	targets map[string][]string // for each sort of code
+	last    string
+	cubin   bool
 }
 
 func (c *contents) add(entry container.Entry) {
 	const mostListed = 32
-	targets := &c.sass
-	if entry.Kind == container.LTO {
-		targets = &c.lto
+	sort := "another kind of code"
+	switch entry.Kind {
+	case container.SASS:
+		sort = "machine code (SASS)"
+	case container.LTO:
+		sort = "LTO IR"
 	}
-	if len(*targets) < mostListed && !slices.Contains(*targets, entry.Target) {
-		*targets = append(*targets, entry.Target)
+	if listed := c.targets[sort]; len(listed) < mostListed && !slices.Contains(listed, entry.Target) {
+		c.targets[sort], c.last = append(listed, entry.Target), entry.Target
 	}
 }
 
 func (c *contents) explain() error {
-	var parts []string
-	if len(c.sass) > 0 {
-		parts = append(parts, "machine code (SASS) for "+strings.Join(c.sass, ", "))
-	}
-	if len(c.lto) > 0 {
-		parts = append(parts, "LTO IR for "+strings.Join(c.lto, ", "))
-	}
 	switch {
 	case c.cubin:
 		return noPTX("it is a cubin, which holds only machine code (SASS); nvcc -ptx writes the PTX")
-	case len(parts) == 0:
+	case len(c.targets) == 0:
 		return noPTX("the binary holds no GPU code")
 	}
-	targets := slices.Concat(c.lto, c.sass)
-	return noPTX("it holds only %s; %s", strings.Join(parts, " and "), fmt.Sprintf(keepPTX, strings.TrimPrefix(targets[len(targets)-1], "sm_")))
+	var parts []string
+	for _, sort := range slices.Sorted(maps.Keys(c.targets)) {
+		parts = append(parts, sort+" for "+strings.Join(c.targets[sort], ", "))
+	}
+	virtual := strings.Replace(c.last, "sm_", "compute_", 1)
+	return noPTX("it holds only %s; nvcc keeps the PTX with -gencode arch=%s,code=%[2]s", strings.Join(parts, " and "), virtual)
 }

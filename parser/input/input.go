@@ -32,7 +32,8 @@ type Options struct {
 // modules, or one module of a binary.
 type Text struct {
 	model.Origin
-	// Reader is valid until the next iteration. It fails with an [*Error].
+	// Reader fails with an [*Error], and from the next iteration on with
+	// [fs.ErrClosed].
 	io.Reader
 	// Index numbers the text's first module within its input, whatever
 	// [Options.Arch] left out.
@@ -101,10 +102,17 @@ type reader struct {
 
 func (r *reader) running() bool { return !r.stopped && r.ctx.Err() == nil }
 
-func (r *reader) emit(text *Text) {
-	if r.running() {
-		r.stopped = !r.yield(text, nil)
+// emit lends content to the caller. Afterwards interrupt ends any read that is
+// still waiting.
+func (r *reader) emit(text *Text, content io.Reader, interrupt func()) {
+	if !r.running() {
+		return
 	}
+	lent := &lease{content: content}
+	defer lent.end()
+	defer interrupt()
+	text.Reader = lent
+	r.stopped = !r.yield(text, nil)
 }
 
 func (r *reader) fail(origin model.Origin, err error) {

@@ -59,7 +59,7 @@ func (r *reader) file(f file) {
 		case container.Recognize(head):
 			r.spooled(f, stream)
 		case format == nil:
-			r.emit(&Text{Origin: origin, Reader: decode(origin, stream)})
+			r.emit(&Text{Origin: origin}, decode(origin, stream), stop)
 		case layer == maxLayers:
 			r.fail(origin, fmt.Errorf("it is compressed more than %d times over, which is the limit", maxLayers))
 		default:
