@@ -1,0 +1,162 @@
+package parser
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"unique"
+
+	"ptxview/model"
+)
+
+// declaration reads ".shared .align 4 .f32 a[8], b;". Which of its parts are legal
+// where is the checker's question.
+func (p *parser) declaration(s *model.Statement) bool {
+	s.Kind = model.Declaration
+	var common model.Variable
+	if !p.qualifiers(&common) {
+		return false
+	}
+	declares := new(model.Declared)
+	s.Declares = declares
+	return p.list(func() bool {
+		v := common
+		ok := p.declarator(&v)
+		if v.Name != "" {
+			declares.Variables = append(declares.Variables, v)
+		}
+		return ok
+	}) && p.semicolon()
+}
+
+// variable reads one declared name with qualifiers of its own: a parameter.
+func (p *parser) variable(v *model.Variable) bool { return p.qualifiers(v) && p.declarator(v) }
+
+// bareWord takes a dotted word, and returns it without the dot.
+func (p *parser) bareWord() string {
+	word := p.word()[1:]
+	if p.outlining {
+		return unique.Make(word).Value()
+	}
+	return word
+}
+
+// qualifiers reads everything before the first name.
+func (p *parser) qualifiers(v *model.Variable) bool {
+	for word := p.peekWord(); word != ""; word = p.peekWord() {
+		if !p.qualifier(v, word) {
+			return false
+		}
+	}
+	switch {
+	case v.Space == "":
+		return p.expected("a state space such as `.reg`, `.param` or `.global`")
+	case v.Type == "":
+		return p.expected("a type such as `.b32`")
+	}
+	return true
+}
+
+func (p *parser) qualifier(v *model.Variable, word string) bool {
+	class := keywordOf(word)
+	switch {
+	case class == linkageWord && v.Linkage == "" && v.Space == "":
+		v.Linkage = p.bareWord()
+	case class == spaceWord && v.Space == "":
+		v.Space = p.bareWord()
+		// Before PTX 2.2, ".const[2]" named a bank.
+		if v.Space == "const" && p.accept('[') {
+			_, ok := p.count("a bank")
+			return ok && p.expect(']', "after the bank")
+		}
+	case class == spaceWord && v.Pointer != nil && v.Pointer.Space == "":
+		v.Pointer.Space = p.bareWord()
+	case word == ".align":
+		return p.alignment(v)
+	case word == ".attribute":
+		return p.attributes(&v.Attributes)
+	case word == ".ptr" && v.Type != "" && v.Pointer == nil:
+		p.word()
+		v.Pointer = new(model.Pointer)
+	case v.Space == "":
+		return p.expected("a state space such as `.reg`, `.param` or `.global`")
+	case v.Type != "":
+		return p.expected("a name")
+	case class != unknownWord:
+		return p.expected("a type such as `.b32`")
+	case v.Vector == 0 && vectorLength(word) > 0:
+		v.Vector = vectorLength(p.word())
+	default:
+		v.Type = p.bareWord()
+	}
+	return true
+}
+
+func vectorLength(word string) int {
+	if !strings.HasPrefix(word, ".v") || len(word) > len(".v128") {
+		return 0
+	}
+	length, _ := strconv.Atoi(word[2:])
+	return length
+}
+
+func (p *parser) alignment(v *model.Variable) bool {
+	p.word()
+	align, ok := p.count("the alignment in bytes")
+	if v.Pointer != nil {
+		v.Pointer.Align = align
+	} else {
+		v.Align, v.HasAlign = align, true
+	}
+	return ok
+}
+
+// attributes reads ".attribute(.managed)" or ".attribute(.unified(1, 2))".
+func (p *parser) attributes(into *[]string) bool {
+	p.word()
+	return p.expect('(', "after `.attribute`") && p.list(func() bool {
+		if p.peekWord() == "" {
+			return p.expected("an attribute such as `.managed`")
+		}
+		*into = append(*into, p.bareWord())
+		return !p.accept('(') || p.list(func() bool {
+			_, ok := p.integer("a part of the identifier")
+			return ok
+		}) && p.expect(')', "to close the identifier")
+	}) && p.expect(')', "to close the attributes")
+}
+
+// declarator reads a name with its range, dimensions and initial value.
+func (p *parser) declarator(v *model.Variable) bool {
+	if !is(p.peek(), nameStart) {
+		return p.expected("a name")
+	}
+	p.declared++
+	p.atMost(p.declared, maxDeclared, "variables in one function or module")
+	v.Line, v.Column = p.position(p.pos)
+	start := p.pos
+	v.Name = p.keep(p.name())
+	v.Span = p.itemSpan(start)
+	var ok bool
+	if p.accept('<') {
+		if v.Range, ok = p.count("the number of names"); !ok || !p.expect('>', "to close the range") {
+			return false
+		}
+		v.HasRange = true
+	}
+	for p.accept('[') {
+		length := int64(model.Unsized)
+		if !p.accept(']') {
+			if length, ok = p.count("the array's length"); !ok || !p.expect(']', "after the array's length") {
+				return false
+			}
+		}
+		v.Dims = append(slices.Clip(v.Dims), length)
+		p.atMost(len(v.Dims), maxNesting, "dimensions in an array")
+	}
+	return !p.accept('=') || p.initialValue(v)
+}
+
+// itemSpan is the span from start to the last token, in the body of the item
+// being read.
+func (p *parser) itemSpan(start int) model.Span { return span(start-p.origin, p.end-p.origin) }

@@ -1,0 +1,165 @@
+package parser
+
+import (
+	"strings"
+
+	"ptxview/model"
+)
+
+// item reads the next top-level item, and returns nil at the end of the text.
+// Afterwards p.starved says whether more text could have changed it.
+func (p *parser) item() *model.Item {
+	c := p.skipSpace()
+	if p.atEnd() {
+		return nil
+	}
+	start := p.pos
+	item := new(model.Item)
+	item.Offset = p.extent.Offset + int64(start)
+	item.Line, item.Column = p.position(start)
+	p.starved, p.itemDiagnostics, p.end = false, len(p.diagnostics), start
+	if p.outlining {
+		p.origin = start
+	}
+
+	switch p.comments(); {
+	case p.end > start:
+		item.Kind, p.starved = model.CommentItem, false
+	case p.paddingEnd() > start:
+		item.Kind = model.PaddingItem
+		p.token(model.Comment, p.paddingEnd())
+	case p.framingAt(start):
+		item.Kind = model.ForeignItem
+		p.framing()
+	case p.startsFragment():
+		item.Kind, item.Function = model.FunctionItem, p.fragment()
+	case c == '.' && p.peekWord() != "":
+		p.dottedItem(item)
+	default:
+		item.Kind = model.InvalidItem
+		p.strayText()
+	}
+	p.moveTo(p.end)
+	item.Size, item.EndLine = p.end-start, p.line
+	if item.Function != nil {
+		item.Function.Extent = item.Extent
+	}
+	return item
+}
+
+func (p *parser) dottedItem(item *model.Item) {
+	switch word := p.keywordAhead(); {
+	case keywordOf(word) == functionWord:
+		item.Kind, item.Function = model.FunctionItem, p.readFunction()
+		return
+	case p.peekWord() == ".section":
+		item.Kind, item.Name = model.SectionItem, p.section()
+		return
+	}
+	s := p.recovering((*parser).directive)
+	switch variables := s.Variables(); {
+	case len(variables) > 0:
+		item.Kind = model.VariableItem
+		for i := range variables {
+			item.Variables = append(item.Variables, &variables[i])
+		}
+	case s.Kind == model.Directive:
+		item.Kind, item.Name = model.DirectiveItem, p.keep(s.Name)
+		for _, o := range s.Operands {
+			item.Args = append(item.Args, p.keep(o.Span.In(p.src)))
+		}
+	default:
+		item.Kind = model.InvalidItem
+	}
+}
+
+// startsFragment reports whether statements with no function around them come
+// next. Words alone are not enough: a compiler's warning may start with "or".
+func (p *parser) startsFragment() bool {
+	if word := p.peekWord(); word != "" {
+		return keywordOf(word) == bodyWord
+	}
+	ahead := p.scanner
+	defer func() { p.starved = p.starved || ahead.starved }()
+	for range 8 {
+		if word := ahead.peekWord(); word != "" {
+			class := keywordOf(word)
+			return class == spaceWord || class == bodyWord || word == ".pragma"
+		}
+		if ahead.accept('{') {
+			continue
+		}
+		if ahead.accept('@') {
+			ahead.accept('!')
+			ahead.name()
+		}
+		name := ahead.name()
+		if name == "" || !ahead.accept(':') {
+			rest := ahead.src[ahead.end:ahead.lineEnd(ahead.end)]
+			rest = rest[:min(len(rest), 200)]
+			return isOpcode(name) && (ahead.wordEnd(ahead.end) > ahead.end || strings.Contains(rest, ";") && !strings.ContainsAny(rest, "=")) ||
+				name != "" && ahead.wordEnd(ahead.end) > ahead.end && strings.Contains(rest, " %") && strings.Contains(rest, ";")
+		}
+	}
+	return false
+}
+
+func (p *parser) fragment() *model.Function {
+	f := &model.Function{Name: "(fragment)", Kind: model.Fragment, Defined: true, Line: p.line}
+	p.enter(f)
+	defer p.leave()
+	p.block(-1)
+	return f
+}
+
+// strayText reads a run of lines that are not PTX, with one diagnostic.
+func (p *parser) strayText() {
+	start := p.pos
+	switch {
+	case p.src[start] == '}':
+		p.complain(start, "this `}` closes nothing")
+	case p.src[start] == ';':
+		p.complain(start, "this `;` ends nothing")
+	default:
+		p.expected("a directive such as `.version`, `.entry` or `.global`")
+		p.report()
+	}
+	for {
+		end := p.lineEnd(p.pos)
+		if c := p.src[p.pos]; (c == '}' || c == ';') && p.at(p.run(p.pos+1, blank)) == '.' {
+			end = p.pos + 1
+		}
+		p.token(model.Invalid, max(end, p.pos+1)).Broken = true
+		c := p.skipSpace()
+		if p.atEnd() || p.hasPrefix("//") || c == '.' && keywordOf(p.peekWord()) != unknownWord || p.leavesFunction(c) || p.startsFragment() {
+			return
+		}
+	}
+}
+
+// paddingEnd returns the end of the NUL bytes at the scanner.
+func (p *parser) paddingEnd() int {
+	return len(p.src) - len(strings.TrimLeft(p.src[p.pos:], "\x00"))
+}
+
+// framingAt reports whether the line at i is one that cuobjdump puts above a module.
+func (p *parser) framingAt(i int) bool {
+	rest := p.src[i:]
+	if !strings.HasPrefix(rest, "Fatbin ") && !strings.HasPrefix(rest, "member ") {
+		return false
+	}
+	return strings.HasSuffix(p.src[i:p.lineEnd(i)], ":")
+}
+
+// framing reads cuobjdump's headings, each with the settings under it.
+func (p *parser) framing() {
+	for {
+		p.token(model.Comment, p.lineEnd(p.pos))
+		heading := p.line
+		c := p.skipSpace()
+		setting := p.line == heading+1 && (c == '=' || is(c, nameStart))
+		if p.atEnd() || !setting && !p.framingAt(p.pos) {
+			return
+		}
+	}
+}
