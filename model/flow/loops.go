@@ -1,0 +1,141 @@
+package flow
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+
+	"ptxview/model"
+	"ptxview/model/flow/internal/graph"
+)
+
+// NoLoop is the index of the loop around code that is in none.
+const NoLoop = graph.None
+
+// Loop is a set of blocks that can each run again after any other. Branches back
+// to one label make one loop.
+type Loop struct {
+	Head int // the label where an iteration starts
+	Line int // of that label
+	// First and Last are the loop's outermost statements. Compilers move blocks,
+	// so Head may come after First, and code between them may be outside the loop.
+	First, Last  int
+	Parent       int // the loop around it, or NoLoop
+	Depth        int // 1 for an outermost loop
+	Instructions int // those of inner loops included
+
+	header, end int32 // its first block; the first later loop that is not inside it
+}
+
+// LoopOf returns the index of the innermost loop that holds a statement, or [NoLoop].
+func (g *Graph) LoopOf(statement int) int {
+	loop := int(g.innermost[g.BlockOf(statement)])
+	if loop != NoLoop && statement < g.Loops[loop].First {
+		return g.Loops[loop].Parent
+	}
+	return loop
+}
+
+// Instructions yields those of a loop and its inner loops, in text order.
+func (g *Graph) Instructions(loop int) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		l := &g.Loops[loop]
+		for b, last := g.BlockOf(l.First), g.BlockOf(l.Last); b <= last; b++ {
+			if inner := g.innermost[b]; int(inner) < loop || inner >= l.end {
+				continue
+			}
+			for i := g.Blocks[b].Start; i < g.Blocks[b].End; i++ {
+				if g.names.Body.Statements[i].Kind == model.Instruction && !yield(i) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (g *Graph) findLoops() {
+	var found []graph.Loop
+	found, g.innermost = g.edges.Loops()
+	if len(found) == 0 {
+		return
+	}
+	g.Loops = make([]Loop, len(found))
+	for i, l := range found {
+		head := int(g.Blocks[l.Header].first)
+		g.Loops[i] = Loop{Head: head, First: head, Last: head, Parent: int(l.Parent), Depth: 1, header: l.Header, end: l.End}
+		if l.Parent != NoLoop {
+			g.Loops[i].Depth += g.Loops[l.Parent].Depth
+		}
+	}
+	for b, block := range g.Blocks {
+		if loop := g.innermost[b]; loop != NoLoop {
+			g.Loops[loop].take(int(block.first), int(block.last), block.Instructions)
+		}
+	}
+	// Of several labels in a row, the one that a later branch names is the loop's.
+	for _, j := range g.jumps {
+		if j.from > j.to {
+			b := g.BlockOf(int(j.to))
+			if loop := g.innermost[b]; loop != NoLoop && int(g.Loops[loop].header) == b {
+				g.Loops[loop].Head = int(j.to)
+			}
+		}
+	}
+	for i := len(g.Loops) - 1; i >= 0; i-- {
+		l := &g.Loops[i]
+		l.Line = g.names.Body.Statements[l.Head].Line
+		if l.Parent != NoLoop {
+			g.Loops[l.Parent].take(l.First, l.Last, l.Instructions)
+		}
+	}
+}
+
+func (l *Loop) take(first, last, instructions int) {
+	l.First, l.Last = min(l.First, first), max(l.Last, last)
+	l.Instructions += instructions
+}
+
+// Share is how often one opcode occurs.
+type Share struct {
+	Opcode string
+	Count  int
+}
+
+// Mix counts the opcodes in a loop and its inner loops, the commonest first.
+// After the first call its cost does not depend on the size of the loop.
+func (g *Graph) Mix(loop int) []Share {
+	var mix []Share
+	for opcode, loops := range g.mixes() {
+		from, _ := slices.BinarySearch(loops, int32(loop))
+		to, _ := slices.BinarySearch(loops, g.Loops[loop].end)
+		if to > from {
+			mix = append(mix, Share{opcode, to - from})
+		}
+	}
+	SortMix(mix)
+	return mix
+}
+
+// SortMix puts the commonest opcodes first, and equally common ones by name.
+func SortMix(mix []Share) {
+	slices.SortFunc(mix, func(a, b Share) int { return cmp.Or(b.Count-a.Count, cmp.Compare(a.Opcode, b.Opcode)) })
+}
+
+// mixIndex holds, for each opcode, the innermost loop of each of its instructions,
+// sorted. A loop and those inside it are a range of indexes.
+type mixIndex map[string][]int32
+
+func (g *Graph) indexMixes() mixIndex {
+	loopsOf := mixIndex{}
+	for b, block := range g.Blocks {
+		for i := block.Start; i < block.End && g.innermost[b] != NoLoop; i++ {
+			if s := &g.names.Body.Statements[i]; s.Kind == model.Instruction {
+				loopsOf[s.Op.Opcode] = append(loopsOf[s.Op.Opcode], g.innermost[b])
+			}
+		}
+	}
+	for _, loops := range loopsOf {
+		slices.Sort(loops)
+	}
+	return loopsOf
+}

@@ -1,0 +1,83 @@
+package stats
+
+import (
+	"fmt"
+	"strings"
+
+	"ptxview/model"
+	"ptxview/model/flow"
+	"ptxview/model/isa"
+	"ptxview/model/scope"
+)
+
+// Caveat belongs wherever the figures are shown.
+const Caveat = "Counts are static, and PTX registers are virtual: only ptxas knows the real ones."
+
+// Profile describes one function. Its loops are those of its [flow.Graph].
+type Profile struct {
+	Mix      []Finding // by opcode, the commonest first
+	Accesses []Finding // by state space, direction and width
+	Bounds   []Finding // launch bounds and other tuning directives
+	Notes    []Finding // what deserves a look
+}
+
+// Finding is something about a function, with the statements that show it.
+type Finding struct {
+	Label      string
+	Detail     string // a sentence or two for a bound or a note
+	Statements []int  // indexes in the body
+}
+
+// NewProfile describes the function with the given names and control flow.
+func NewProfile(f *model.Function, names *scope.Names, g *flow.Graph) *Profile {
+	p := &Profile{Accesses: accesses(names.Body), Bounds: bounds(f, names.Body), Notes: notes(names, g)}
+	byOpcode := map[string][]int{}
+	for _, i := range selected(names.Body, everything) {
+		opcode := names.Body.Statements[i].Op.Opcode
+		byOpcode[opcode] = append(byOpcode[opcode], i)
+	}
+	for _, share := range Mix(f) {
+		p.Mix = append(p.Mix, Finding{Label: share.Opcode, Statements: byOpcode[share.Opcode]})
+	}
+	return p
+}
+
+func accesses(body *model.Body) (list []Finding) {
+	moving := selected(body, has(isa.Load|isa.Store|isa.Copy))
+	for _, space := range []isa.Space{isa.Global, isa.Generic, isa.Shared, isa.Local, isa.Const} {
+		for _, direction := range []string{"loads", "stores"} {
+			byWidth := make([][]int, len(widths))
+			for _, i := range moving {
+				s := &body.Statements[i]
+				spaces := s.Op.Reads
+				if direction == "stores" {
+					spaces = s.Op.Writes
+				}
+				for w := 0; w < len(widths) && spaces&space != 0; w++ {
+					if widths[w].holds(Bits(s)) {
+						byWidth[w] = append(byWidth[w], i)
+					}
+				}
+			}
+			for w, statements := range byWidth {
+				if len(statements) > 0 {
+					list = append(list, Finding{Label: fmt.Sprintf("%s %s %s", space, direction, widths[w].heading), Statements: statements})
+				}
+			}
+		}
+	}
+	return list
+}
+
+func bounds(f *model.Function, body *model.Body) (list []Finding) {
+	for i := range body.Statements {
+		s := &body.Statements[i]
+		if s.Kind == model.Open {
+			break
+		}
+		if s.Kind == model.Directive && f.Directive(s.Name) != nil {
+			list = append(list, Finding{strings.TrimSuffix(body.Flat(s.Span), ";"), isa.Describe(s.Name), []int{i}})
+		}
+	}
+	return list
+}

@@ -1,0 +1,125 @@
+// Package query finds instructions with a small language.
+//
+// Terms are separated by spaces, and an instruction must match all of them.
+// "a|b" is either and "!a" is not, so "ld|st global !bits>=128" finds the global
+// accesses that are not vectorised in full. docs/queries.md lists the terms.
+//
+// Most terms are decided by the mnemonic alone. A function's outline counts its
+// mnemonics, so its body is parsed only when the answer depends on it.
+package query
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"ptxview/model"
+	"ptxview/model/isa"
+	"ptxview/model/source"
+)
+
+// Query is a parsed query. It is safe for concurrent use.
+type Query struct {
+	text    string
+	clauses [][]term // all must hold, each by any one of its terms
+}
+
+// term is one word of a query.
+type term struct {
+	negated bool
+	// outline decides from a mnemonic and the function that it is in.
+	outline func(*isa.Mnemonic, *model.Function) verdict
+	// statement decides where outline said maybe.
+	statement   func(b *body, index int) bool
+	needsSource bool
+}
+
+// verdict is a truth value that may be open. "And" is min, and "or" is max.
+type verdict int8
+
+const (
+	no verdict = iota - 1
+	maybe
+	yes
+)
+
+func decided(holds bool) verdict {
+	if holds {
+		return yes
+	}
+	return no
+}
+
+// Parse reads a query. An unknown term is an error that suggests a known one.
+func Parse(text string) (*Query, error) {
+	words := strings.Fields(text)
+	if len(words) == 0 {
+		return nil, errors.New(`the query is empty; try "ld global"`)
+	}
+	q := &Query{text: strings.Join(words, " ")}
+	for _, word := range words {
+		var clause []term
+		for choice := range strings.SplitSeq(word, "|") {
+			choice, negated := strings.CutPrefix(choice, "!")
+			switch {
+			case choice == "" && negated:
+				return nil, errors.New(`"!" needs a term right after it, as in !global`)
+			case choice == "":
+				return nil, errors.New(`"|" needs a term on each side and no spaces, as in ld|st`)
+			}
+			t, err := parseTerm(choice)
+			if err != nil {
+				return nil, err
+			}
+			t.negated = negated
+			clause = append(clause, t)
+		}
+		q.clauses = append(q.clauses, clause)
+	}
+	return q, nil
+}
+
+// String returns the query with one space between its terms.
+func (q *Query) String() string { return q.text }
+
+// NeedsBodies reports whether counting can take more than the outline.
+func (q *Query) NeedsBodies() bool { return q.has(func(t term) bool { return t.statement != nil }) }
+
+func (q *Query) has(wanted func(term) bool) bool {
+	return slices.ContainsFunc(q.clauses, func(clause []term) bool { return slices.ContainsFunc(clause, wanted) })
+}
+
+// Answerable returns an error when the query asks about source lines and none of
+// the functions has any. Finding nothing would then say nothing about the code.
+func (q *Query) Answerable(m *model.Module, functions []*model.Function) error {
+	if !q.has(func(t term) bool { return t.needsSource }) ||
+		slices.ContainsFunc(functions, func(f *model.Function) bool { return f.HasLineInfo }) {
+		return nil
+	}
+	return fmt.Errorf("src: needs line information, and there is none; %s", source.Hint(m))
+}
+
+// judge evaluates the query on a mnemonic. With a body it settles the open terms
+// for the statement at index.
+func (q *Query) judge(op *isa.Mnemonic, f *model.Function, b *body, index int) verdict {
+	all := yes
+	for _, clause := range q.clauses {
+		either := no
+		for i := 0; i < len(clause) && either != yes; i++ {
+			t := &clause[i]
+			v := t.outline(op, f)
+			if v == maybe && b != nil {
+				v = decided(t.statement(b, index))
+			}
+			if t.negated {
+				v = -v
+			}
+			either = max(either, v)
+		}
+		if all = min(all, either); all == no {
+			break
+		}
+	}
+	return all
+}
