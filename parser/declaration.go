@@ -57,11 +57,17 @@ func (p *parser) qualifiers(v *model.Variable) bool {
 	return true
 }
 
+// qualifier reads one dotted word. The linkage comes first; the space, alignment
+// and attributes in any order; then the vector and the type.
 func (p *parser) qualifier(v *model.Variable, word string) bool {
 	class := keywordOf(word)
 	switch {
-	case class == linkageWord && v.Linkage == "" && v.Space == "":
+	case v.Type != "":
+		return p.pointerQualifier(v, word)
+	case class == linkageWord && v.Linkage == "" && v.Space == "" && !v.HasAlign && v.Attributes == nil:
 		v.Linkage = p.bareWord()
+	case class == linkageWord:
+		return p.fail(p.pos, "a declaration has one linkage, and `"+word+"` must come first")
 	case class == spaceWord && v.Space == "":
 		v.Space = p.bareWord()
 		// Before PTX 2.2, ".const[2]" named a bank.
@@ -69,25 +75,46 @@ func (p *parser) qualifier(v *model.Variable, word string) bool {
 			_, ok := p.count("a bank")
 			return ok && p.expect(']', "after the bank")
 		}
-	case class == spaceWord && v.Pointer != nil && v.Pointer.Space == "":
-		v.Pointer.Space = p.bareWord()
+	case (word == ".align" || word == ".attribute") && v.Vector != 0:
+		return p.fail(p.pos, "`"+word+"` must come before the vector's length")
 	case word == ".align":
-		return p.alignment(v)
+		v.HasAlign = true
+		return p.alignment(&v.Align)
 	case word == ".attribute":
 		return p.attributes(&v.Attributes)
-	case word == ".ptr" && v.Type != "" && v.Pointer == nil:
-		p.word()
-		v.Pointer = new(model.Pointer)
 	case v.Space == "":
 		return p.expected("a state space such as `.reg`, `.param` or `.global`")
-	case v.Type != "":
-		return p.expected("a name")
 	case class != unknownWord:
 		return p.expected("a type such as `.b32`")
 	case v.Vector == 0 && vectorLength(word) > 0:
 		v.Vector = vectorLength(p.word())
 	default:
 		v.Type = p.bareWord()
+	}
+	return true
+}
+
+// pointerQualifier reads a word of ".ptr .global .align 16", which follows the
+// type of a kernel's parameter. An .align there is always that of the memory.
+func (p *parser) pointerQualifier(v *model.Variable, word string) bool {
+	switch {
+	case word == ".ptr" && v.Pointer == nil:
+		p.word()
+		v.Pointer = new(model.Pointer)
+	case word == ".align" && v.Pointer == nil && v.Space != "param":
+		return p.fail(p.pos, "`.align` must come before the type")
+	case word == ".align" && (v.Pointer == nil || v.Pointer.Align == 0):
+		if v.Pointer == nil {
+			v.Pointer = new(model.Pointer)
+		}
+		at := p.pos
+		return p.alignment(&v.Pointer.Align) && (v.Pointer.Align > 0 || p.fail(at, "an alignment is a power of two, not 0"))
+	case v.Pointer != nil && *v.Pointer == model.Pointer{}:
+		v.Pointer.Space = p.bareWord()
+	case vectorLength(word) > 0:
+		return p.fail(p.pos, "`"+word+"` must come before the type")
+	default:
+		return p.expected("a name")
 	}
 	return true
 }
@@ -100,14 +127,9 @@ func vectorLength(word string) int {
 	return length
 }
 
-func (p *parser) alignment(v *model.Variable) bool {
+func (p *parser) alignment(into *int64) (ok bool) {
 	p.word()
-	align, ok := p.count("the alignment in bytes")
-	if v.Pointer != nil {
-		v.Pointer.Align = align
-	} else {
-		v.Align, v.HasAlign = align, true
-	}
+	*into, ok = p.count("the alignment in bytes")
 	return ok
 }
 
@@ -118,11 +140,14 @@ func (p *parser) attributes(into *[]string) bool {
 		if p.peekWord() == "" {
 			return p.expected("an attribute such as `.managed`")
 		}
-		*into = append(*into, p.bareWord())
-		return !p.accept('(') || p.list(func() bool {
-			_, ok := p.integer("a part of the identifier")
+		name := p.bareWord()
+		*into = append(*into, name)
+		half := func() bool {
+			_, ok := p.integer("half of the identifier")
 			return ok
-		}) && p.expect(')', "to close the identifier")
+		}
+		return name != "unified" || p.expect('(', "after `.unified`") &&
+			half() && p.expect(',', "and the identifier's second half") && half() && p.expect(')', "to close the identifier")
 	}) && p.expect(')', "to close the attributes")
 }
 

@@ -92,7 +92,8 @@ func (a *Args) describeName(arg *isa.Arg, o *model.Operand) {
 			arg.Kind, arg.Space = isa.ArgVariable, isa.ParseSpace(v.Space)
 		}
 	case Function:
-		if arg.Kind = isa.ArgFunction; symbol.Function().Kind == model.Entry {
+		arg.Kind = isa.ArgFunction
+		if f := symbol.Function(); f != nil && f.Kind == model.Entry {
 			arg.Kind = isa.ArgKernel
 		}
 	case Label:

@@ -51,6 +51,10 @@ func (r *resolver) run(n *Names) {
 		case model.Directive:
 			if s.Name == ".branchtargets" || s.Name == ".calltargets" || s.Name == ".alias" {
 				r.useOperands(s)
+			} else if s.Name == ".func" && len(s.Operands) > 0 {
+				// A prototype may be repeated, so it clashes with nothing.
+				name := s.Operands[0].Name
+				r.blocks.bind(name, s.Line, r.add(Symbol{Name: name, Kind: Function, Statement: int32(i), Line: s.Line}))
 			}
 		}
 	}

@@ -65,7 +65,8 @@ func (s *Symbol) IsRegister() bool {
 	return s.Kind == Undeclared && len(s.Name) > 0 && s.Name[0] == '%'
 }
 
-// Function returns the outline of a Function symbol, and nil for any other.
+// Function returns the outline of a function of the module. It is nil for any
+// other symbol, a prototype that is declared inside a body included.
 func (s *Symbol) Function() *model.Function {
 	if s.Item == nil {
 		return nil

@@ -1,0 +1,141 @@
+// Package check finds what ptxas would reject in a module, without ptxas.
+//
+// In a module whose .version is newer than the instruction table, what is merely
+// unknown is a warning.
+package check
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"ptxview/model"
+	"ptxview/model/isa"
+	"ptxview/model/layout"
+	"ptxview/model/scope"
+)
+
+// Rule is one family of checks.
+type Rule struct {
+	Name string
+	Doc  string
+
+	topLevel func(*pass)
+	function func(*pass)
+	// whole runs when the bodies have been scanned.
+	whole func(*pass, *layout.Memory)
+}
+
+var rules = []Rule{
+	headerRule, directiveRule, tuningRule, needsRule, declarationRule, initializerRule,
+	linkageRule, nameRule, instructionRule, callRule, limitRule,
+}
+
+// Rules lists what is checked, besides syntax.
+func Rules() []Rule { return slices.Clone(rules) }
+
+// Checker checks one module. It is safe for concurrent use.
+type Checker struct {
+	table  *scope.Table
+	module *model.Module
+
+	version     isa.Version // 0 without a header
+	target      isa.Target
+	independent bool // samplers are declared apart from textures
+
+	// syntax holds the parser's diagnostics by function, and the rest under nil.
+	syntax map[*model.Function][]model.Diagnostic
+	// broken holds the items outside functions that have a syntax error.
+	broken map[*model.Item]bool
+}
+
+// New returns a checker for the table's module.
+func New(table *scope.Table) *Checker {
+	c := &Checker{
+		table: table, module: table.Module,
+		syntax: map[*model.Function][]model.Diagnostic{}, broken: map[*model.Item]bool{},
+	}
+	c.version, _ = isa.ParseVersion(c.module.Version)
+	for _, item := range c.module.Items {
+		if item.Kind == model.DirectiveItem && item.Name == ".target" {
+			for _, word := range item.Args {
+				c.target = retarget(c.target, word)
+				c.independent = c.independent || word == "texmode_independent"
+			}
+		}
+	}
+	for _, d := range c.module.Diagnostics {
+		after, _ := slices.BinarySearchFunc(c.module.Items, d, func(item *model.Item, d model.Diagnostic) int {
+			return cmp.Or(item.Line-d.Line, item.Column-d.Column, -1)
+		})
+		var function *model.Function
+		if after > 0 {
+			item := c.module.Items[after-1]
+			function, c.broken[item] = item.Function, true
+		}
+		c.syntax[function] = append(c.syntax[function], d)
+	}
+	return c
+}
+
+// retarget applies one word of a .target directive: the last architecture holds.
+func retarget(current isa.Target, word string) isa.Target {
+	if target, ok := isa.ParseTarget(word); ok {
+		return target
+	}
+	return current
+}
+
+// TopLevel checks everything outside functions, and that the declarations of each
+// function agree. Its diagnostics include the syntax errors there.
+func (c *Checker) TopLevel() []model.Diagnostic {
+	p := pass{Checker: c}
+	for _, rule := range rules {
+		if rule.topLevel != nil {
+			rule.topLevel(&p)
+		}
+	}
+	return p.finish()
+}
+
+// Function checks one function, whose body is resolved in names. Its diagnostics
+// include the function's syntax errors.
+func (c *Checker) Function(f *model.Function, names *scope.Names) []model.Diagnostic {
+	p := pass{Checker: c, function: f, names: names, body: names.Body}
+	for _, rule := range rules {
+		if rule.function != nil {
+			rule.function(&p)
+		}
+	}
+	return p.finish()
+}
+
+// All checks the top level and the given functions, on all cores, and then the
+// limits on memory. The diagnostics are in file order. If a function cannot be
+// read, those of the others still come with the first such error.
+func (c *Checker) All(ctx context.Context, functions []*model.Function) ([]model.Diagnostic, error) {
+	type result struct {
+		diagnostics []model.Diagnostic
+		usage       *layout.Usage
+	}
+	work := func(f *model.Function, body *model.Body) result {
+		names := c.table.Resolve(body)
+		defer names.Release()
+		return result{c.Function(f, names), layout.Scan(f, names)}
+	}
+	all := c.TopLevel()
+	var usages []*layout.Usage
+	var failure error
+	for r, err := range model.Map(ctx, c.module, functions, work) {
+		all, usages, failure = append(all, r.diagnostics...), append(usages, r.usage), cmp.Or(failure, err)
+	}
+	p, memory := pass{Checker: c}, layout.NewMemory(c.table, usages)
+	for _, rule := range rules {
+		if rule.whole != nil {
+			rule.whole(&p, memory)
+		}
+	}
+	all = append(all, p.diagnostics...)
+	model.SortDiagnostics(all)
+	return all, failure
+}

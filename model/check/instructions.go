@@ -1,0 +1,63 @@
+package check
+
+import (
+	"strings"
+
+	"ptxview/model"
+	"ptxview/model/isa"
+	"ptxview/model/scope"
+)
+
+var instructionRule = Rule{
+	Name:     "instructions",
+	Doc:      "modifiers; the number, kind, type and width of operands; special registers; the version and target that each needs",
+	function: checkInstructions,
+}
+
+func checkInstructions(p *pass) {
+	var args scope.Args
+	target := p.target
+	for i := range p.body.Statements {
+		s := &p.body.Statements[i]
+		if s.Kind == model.Directive && s.Name == ".target" {
+			for _, word := range operandNames(s) {
+				target = retarget(target, word)
+			}
+		}
+		if s.Kind != model.Instruction || s.Broken {
+			continue
+		}
+		binding := s.Op.Bind(args.Of(p.names, i))
+		problems := binding.Problems
+		if len(problems) == 0 {
+			problems = binding.Check(p.version, target)
+		}
+		for _, problem := range problems {
+			if at := p.placeOf(s, problem); problem.Unknown {
+				p.unknownf(at, "%s", problem.Message)
+			} else {
+				p.report(at, model.Error, problem.Message)
+			}
+		}
+	}
+}
+
+// placeOf points at the operand or modifier at fault, or else at the mnemonic.
+func (p *pass) placeOf(s *model.Statement, problem isa.Problem) place {
+	if problem.Operand >= 0 && problem.Operand < len(s.Operands) {
+		return atSpan(s.Operands[problem.Operand].Span)
+	}
+	start := s.Span.Start
+	if s.Guard != nil {
+		start = s.Guard.Span.End
+	}
+	// A mnemonic with spaces in it is not found.
+	gap := strings.Index(p.body.Text[start:s.Span.End], s.Name)
+	if gap < 0 {
+		return atSpan(s.Span)
+	}
+	if problem.Modifier >= 0 {
+		gap += s.Op.Modifiers[problem.Modifier].Offset
+	}
+	return place{offset: start + int32(gap)}
+}
