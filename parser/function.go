@@ -114,7 +114,6 @@ func (p *parser) describeByte() string {
 // or at the end of its line.
 func (p *parser) abandon(s *model.Statement, stops string) {
 	s.Broken, p.stack, p.nesting = true, p.stack[:0], 0
-	p.report()
 	p.moveTo(p.end)
 	rest := p.src[p.pos:]
 	if n := strings.IndexAny(rest, stops+"\n"); n >= 0 {
@@ -124,6 +123,8 @@ func (p *parser) abandon(s *model.Statement, stops string) {
 	}
 	p.end = max(p.pos+len(strings.TrimRight(rest, " \t\r")), min(int(s.Span.Start)+1, len(p.src)))
 	p.finish(s)
+	p.problemPos = min(p.problemPos, p.end)
+	p.report()
 }
 
 // variableList reads the parameters or results of a prototype, within one statement.

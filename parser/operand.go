@@ -67,6 +67,9 @@ func (p *parser) immediate() bool {
 	o := p.push(model.Immediate)
 	value, ok := p.expression()
 	o.Number, o.Value, o.Span.End = value.format, value.bits, int32(p.end)
+	if !ok {
+		p.stack = p.stack[:len(p.stack)-1]
+	}
 	return ok
 }
 

@@ -26,8 +26,9 @@ type parser struct {
 	// Variables read so far: in the current function, and outside all functions.
 	declared, declaredOutside int
 
-	depth   int // of braces
-	nesting int // of brackets within a statement
+	depth     int // of braces
+	nesting   int // of brackets within a statement
+	inSection bool
 
 	function    *model.Function // the one being read
 	mnemonics   *mnemonicTable

@@ -86,6 +86,9 @@ func (p *parser) startsStatement(i int, previous byte, open int) bool {
 	case c == '{':
 		return open == 0 && previous != ',' && previous != '=' && !p.looksLikeVector(i)
 	case c == '.':
+		if p.inSection {
+			return true
+		}
 		class := keywordOf(p.src[i:p.wordEnd(i)])
 		return class != unknownWord && (class != spaceWord || previous != '(' && previous != ',')
 	case c == '%' || !is(c, nameStart):
@@ -118,7 +121,7 @@ func (p *parser) leavesFunction(c byte) bool {
 		case moduleWord:
 			return true
 		case functionWord:
-			return word == ".entry" || p.depth == 0 || !p.prototypeAhead()
+			return word == ".entry" || p.depth == 0 && !p.bare || !p.prototypeAhead()
 		}
 	}
 	return false

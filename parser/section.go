@@ -18,7 +18,8 @@ func (p *parser) section() string {
 	p.moveTo(p.end)
 	p.comments()
 	p.token(model.Open, p.pos+1)
-	p.depth++
+	p.depth, p.inSection = 1, true
+	defer func() { p.inSection = false }()
 	for {
 		switch c := p.comments(); {
 		case c == '}':

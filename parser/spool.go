@@ -3,8 +3,9 @@ package parser
 import (
 	"fmt"
 	"os"
-	"path/filepath"
 	"sync"
+
+	"ptxview/parser/internal/spool"
 )
 
 // spoolMemory is how much text a spool holds before it needs its file.
@@ -31,7 +32,7 @@ func (s *Spool) keep(text segment) (segment, error) {
 	}
 	var err error
 	if s.file == nil {
-		s.file, err = createNameless(cacheFolder())
+		s.file, err = spool.Create()
 	}
 	if err == nil {
 		_, err = s.file.WriteString(text.text)
@@ -50,12 +51,4 @@ func (s *Spool) read(into []byte, offset int64) error {
 		return fmt.Errorf("cannot read the kept copy of the text: %w", err)
 	}
 	return nil
-}
-
-func cacheFolder() string {
-	folder, err := os.UserCacheDir()
-	if err != nil || os.MkdirAll(folder, 0o700) != nil {
-		return os.TempDir()
-	}
-	return filepath.Clean(folder)
 }
