@@ -1,8 +1,6 @@
 package ptxas
 
 import (
-	"debug/elf"
-	"io"
 	"regexp"
 	"strconv"
 	"strings"
@@ -88,19 +86,3 @@ func (r *Result) report(source *source, number, severity, message string) {
 	r.Diagnostics = append(r.Diagnostics, d)
 }
 
-// countBarriers fills in what early CUDA 12 does not print. Its cubins keep the
-// number in the flags of each kernel's section.
-func (r *Result) countBarriers(cubin io.ReaderAt) {
-	const oldABI, shift, mask = 0x33, 20, 0x7f
-	file, err := elf.NewFile(cubin)
-	if err != nil || file.OSABI != oldABI {
-		return
-	}
-	for _, section := range file.Sections {
-		name, _ := strings.CutPrefix(section.Name, ".text.")
-		if resources, ok := r.Kernels[name]; ok && name != section.Name && !resources.HasBarriers {
-			resources.Barriers, resources.HasBarriers = int(section.Flags>>shift&mask), true
-			r.Kernels[name] = resources
-		}
-	}
-}

@@ -65,7 +65,7 @@ func (a *Assembler) Disassemble(ctx context.Context, m *model.Module, f *model.F
 
 var (
 	sassInstruction = regexp.MustCompile(`^/\*([0-9a-f]+)\*/\s*(.*?)\s*;?$`)
-	sassLine        = regexp.MustCompile(`^//## File "([^"]*)", line (\d+)`)
+	sassLine        = regexp.MustCompile(`^//## File "\.nv_debug_ptx_txt[.\d]*", line (\d+)`)
 )
 
 // readRows reads the section of one function from nvdisasm's listing.
@@ -79,11 +79,8 @@ func readRows(listing, function string, source *source) []Row {
 		} else if !inside {
 			continue
 		} else if match := sassLine.FindStringSubmatch(text); match != nil {
-			// Any other file is one of ptxas's own routines, such as division.
-			if line, _ = strconv.Atoi(match[2]); match[1] == ".nv_debug_ptx_txt" && line > 0 {
+			if line, _ = strconv.Atoi(match[1]); line > 0 {
 				line = source.inputLine(line)
-			} else {
-				line = 0
 			}
 		} else if match := sassInstruction.FindStringSubmatch(text); match != nil {
 			address, _ := strconv.ParseInt(match[1], 16, 0)
@@ -94,7 +91,7 @@ func readRows(listing, function string, source *source) []Row {
 		} else if label, ok := strings.CutSuffix(text, ":"); ok && len(rows) > 0 {
 			rows, labels = append(rows, Row{Text: strings.Clone(label), Label: true}), labels+1
 			if strings.HasPrefix(label, "$") {
-				line = 0 // another function starts
+				line = 0 // a callee starts, and ptxas's own, such as division, have no lines
 			}
 		}
 	}

@@ -12,8 +12,9 @@ import (
 	"ptxview/parser/input/internal/container"
 )
 
-// binary yields the modules in a container, and tells reach how far it has come.
-func (r *reader) binary(f file, data io.ReaderAt, size int64, reach func(offset int64)) {
+// binary yields the modules in a container, which took stored bytes as it was
+// given to us, and tells reach how far it has come.
+func (r *reader) binary(f file, data *io.SectionReader, stored int64, reach func(offset int64)) {
 	queue := r.startUnpacking(data, reach)
 	defer queue.close()
 	var (
@@ -22,7 +23,7 @@ func (r *reader) binary(f file, data io.ReaderAt, size int64, reach func(offset 
 		damaged  bool
 		expanded int64
 	)
-	for entry, err := range container.Entries(data, size) {
+	for entry, err := range container.Entries(data, data.Size()) {
 		text := &Text{Origin: f.origin(), Index: modules, Target: entry.Target, Source: entry.Source}
 		text.Member, text.Embedded = entry.Member, true
 		switch {
@@ -47,7 +48,7 @@ func (r *reader) binary(f file, data io.ReaderAt, size int64, reach func(offset 
 			}
 		case entry.Size > maxModule:
 			queue.fail(text.Origin, text.errorf("it claims %d bytes, past the limit of %d MiB for a module", entry.Size, maxModule>>20))
-		case isBomb(size, expanded+int64(entry.Size)):
+		case isBomb(stored, expanded+int64(entry.Size)):
 			queue.fail(text.Origin, text.errorf("the binary expands past the limit of %d MiB and %d times its size", freeExpansion>>20, maxRatio))
 			queue.drain()
 			return
@@ -90,7 +91,7 @@ func (c *contents) add(entry container.Entry) {
 func (c *contents) explain() error {
 	switch {
 	case c.cubin:
-		return noPTX("it is a cubin, which holds only machine code (SASS); nvcc -ptx writes the PTX")
+		return noPTX("%v", container.ErrCubin)
 	case len(c.targets) == 0:
 		return noPTX("the binary holds no GPU code")
 	}

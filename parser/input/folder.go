@@ -177,7 +177,7 @@ func holdsPTX(path string, size int64) (bool, error) {
 		return textStart().Match(head), err
 	}
 	for entry, err := range container.Entries(data, size) {
-		if entry.Kind == container.PTX || err != nil && !errors.Is(err, container.ErrCubin) {
+		if entry.Kind == container.PTX || err != nil && !errors.Is(err, container.ErrCubin) && !errors.Is(err, container.ErrWindows) {
 			return true, nil // reading it reports the damage
 		}
 	}

@@ -10,14 +10,16 @@ import (
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
+
+	"ptxview/parser/input/internal/container"
 )
 
 // refusal says what to do about a format that is known but not read.
 func refusal(head []byte) error {
 	is := func(magic string) bool { return bytes.HasPrefix(head, []byte(magic)) }
 	switch {
-	case is("MZ") && bytes.IndexByte(head, 0) >= 0, is("\x64\x86"), is("\x00\x00\xff\xff"):
-		return errWindows
+	case container.IsWindows(head):
+		return container.ErrWindows
 	case is("!<thin>\n"):
 		return errors.New("a thin archive only names its members: open the object files themselves")
 	case is("PK\x03\x04"), is("\xfd7zXZ\x00"), is("BZh9"):
@@ -25,8 +27,6 @@ func refusal(head []byte) error {
 	}
 	return nil
 }
-
-var errWindows = errors.New("Windows binaries are not read directly: run cuobjdump -ptx FILE | ptxview -") //nolint:staticcheck // a proper noun
 
 type compression struct {
 	name, magic, extension string

@@ -29,7 +29,7 @@ func (r *reader) file(f file) {
 	ctx, stop := context.WithCancel(r.ctx)
 	defer stop()
 	raw := &meter{ctx: ctx, progress: r.Progress, start: r.Progress.done.Load()}
-	defer func() { raw.reach(max(raw.count, f.size())) }()
+	defer raw.reach(f.size())
 
 	var seekable *os.File
 	if f.regular() {
@@ -55,9 +55,9 @@ func (r *reader) file(f file) {
 		case err != nil:
 			r.fail(origin, err)
 		case container.Recognize(head) && seekable != nil && layer == 0:
-			r.binary(f, seekable, f.size(), raw.reach)
+			r.binary(f, io.NewSectionReader(seekable, 0, f.size()), f.size(), raw.reach)
 		case container.Recognize(head):
-			r.spooled(f, stream)
+			r.spooled(f, stream, raw)
 		case format == nil:
 			r.emit(&Text{Origin: origin}, decode(origin, stream), stop)
 		case layer == maxLayers:
@@ -96,7 +96,7 @@ func peek(stream *bufio.Reader) ([]byte, error) {
 }
 
 // spooled copies a binary to where it can be read in any order.
-func (r *reader) spooled(f file, stream io.Reader) {
+func (r *reader) spooled(f file, stream io.Reader, raw *meter) {
 	scratch, err := spool.Create()
 	if err != nil {
 		r.fail(f.origin(), err)
@@ -108,7 +108,7 @@ func (r *reader) spooled(f file, stream io.Reader) {
 		r.fail(f.origin(), fmt.Errorf("cannot copy the binary to a scratch file: %w", err))
 		return
 	}
-	r.binary(f, scratch, size, func(int64) {})
+	r.binary(f, io.NewSectionReader(scratch, 0, size), raw.count, func(int64) {})
 }
 
 // interruptible reads from something that may block for ever, in opening or in
@@ -147,8 +147,8 @@ func (m *meter) Read(p []byte) (int, error) {
 }
 
 func (m *meter) reach(offset int64) {
-	m.count = offset
-	m.progress.done.Store(m.start + offset)
+	m.count = max(m.count, offset)
+	m.progress.done.Store(m.start + m.count)
 }
 
 func decode(origin model.Origin, stream *bufio.Reader) io.Reader {

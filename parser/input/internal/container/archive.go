@@ -42,6 +42,10 @@ func (w *walk) archive(r region) {
 			longNames = body
 		} else if walker := walkerFor(head); walker != nil {
 			walker(w, body)
+		} else if w.member != "" && IsWindows(head) {
+			w.member = ""
+			w.emit(Entry{}, ErrWindows)
+			return
 		}
 	}
 }

@@ -35,8 +35,18 @@ type Entry struct {
 	flags uint64
 }
 
-// ErrCubin says that the file is an assembled kernel rather than a container.
-var ErrCubin = errors.New("it is a cubin, which holds only machine code")
+// Errors for files that look like containers at first.
+var (
+	ErrCubin   = errors.New("it is a cubin, which holds only machine code (SASS); nvcc -ptx writes the PTX")
+	ErrWindows = errors.New("Windows binaries are not read directly: run cuobjdump -ptx FILE | ptxview -") //nolint:staticcheck // a proper noun
+)
+
+// IsWindows reports whether head starts a Windows program, library or object.
+func IsWindows(head []byte) bool {
+	// A label may start with MZ, but no NUL follows it.
+	return hasPrefix(head, "MZ") && bytes.IndexByte(head[:min(len(head), HeadSize)], 0) >= 0 ||
+		hasPrefix(head, "\x64\x86") || hasPrefix(head, "\x00\x00\xff\xff\x02")
+}
 
 // HeadSize is how many bytes [Recognize] needs.
 const HeadSize = 8

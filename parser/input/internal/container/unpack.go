@@ -24,7 +24,11 @@ type Unpacker struct {
 // Text returns a PTX entry's text without its padding. It uses buffer, whose
 // length must be the entry's Size.
 func (u *Unpacker) Text(file io.ReaderAt, entry Entry, buffer []byte) ([]byte, error) {
+	const mostKept = 8 << 20
 	text, err := u.unpack(file, entry, buffer)
+	if cap(u.stored) > mostKept {
+		u.stored = nil
+	}
 	return bytes.TrimRight(text, "\x00"), err
 }
 
