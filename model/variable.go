@@ -2,6 +2,7 @@ package model
 
 import (
 	"math"
+	"strconv"
 
 	"ptxview/model/isa"
 )
@@ -83,4 +84,20 @@ func (v *Variable) Size() (bytes int64, ok bool) {
 		bytes *= dim
 	}
 	return bytes, true
+}
+
+// Shape returns what follows the variable's name: "[4][4]", "[]", "<100>" or "".
+func (v *Variable) Shape() string {
+	shape := ""
+	if v.HasRange {
+		shape = "<" + strconv.FormatInt(v.Range, 10) + ">"
+	}
+	for _, dim := range v.Dims {
+		if dim == Unsized {
+			shape += "[]"
+		} else {
+			shape += "[" + strconv.FormatInt(dim, 10) + "]"
+		}
+	}
+	return shape
 }

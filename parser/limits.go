@@ -21,9 +21,10 @@ type LimitError struct {
 	Reason string
 }
 
-func (e *LimitError) Error() string {
-	return fmt.Sprintf("line %d: %s, which is past ptxview's limit", e.Line, e.Reason)
-}
+func (e *LimitError) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Cause()) }
+
+// Cause is the message without its line.
+func (e *LimitError) Cause() string { return e.Reason + ", which is past ptxview's limit" }
 
 // exceed unwinds to catchLimit: unlike a syntax error, a limit has no recovery.
 func (s *scanner) exceed(reason string) {
