@@ -1,6 +1,11 @@
 package isa
 
-type signature struct{ operands []Operand }
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
 
 // Binding is a statement's operands matched against its mnemonic.
 type Binding struct {
@@ -8,51 +13,126 @@ type Binding struct {
 	Operands []Operand
 	Problems []Problem // the mnemonic's and the operands'; nil if there are none
 	Needs    Needs
+
+	signature *signature
+	args      []Arg
 }
 
-// Requirement is one reason for a statement's needs.
-type Requirement struct {
-	Needs
-	Cause string // "ld", ".L2::cache_hint", ".v4 with .f64", "%clusterid"
-}
-
-// Bind matches the operands of one statement.
-func (m *Mnemonic) Bind(args []Arg) Binding { return Binding{Needs: anywhere} }
-
-// Bare is the binding of a mnemonic that is given without its operands.
-func (m *Mnemonic) Bare() Binding { return Binding{Needs: anywhere} }
-
-// Requirements lists what makes up Needs.
-func (b *Binding) Requirements() []Requirement { return nil }
-
-// Check returns why a module cannot hold the statement.
-func (b *Binding) Check(version Version, target Target) []Problem { return nil }
-
-// Targets returns the targets that accept the statement in the newest version.
-func (b *Binding) Targets() TargetSet { return b.Needs.Targets }
-
-// MinVersion returns the lowest version in which some target accepts the statement.
-func (b *Binding) MinVersion() Version { return b.Needs.Version }
-
-// InstructionNames lists the name of every instruction, sorted.
-func InstructionNames() []string { return nil }
-
-// ModifierNames lists every modifier without its dot, sorted.
-func ModifierNames() []string { return nil }
-
-// Suggest returns the candidate that word is most likely a misspelling of, or "".
-func Suggest(word string, candidates []string) string { return "" }
-
-// Describe explains a directive, state space, linkage, type or target option.
-func Describe(word string) string { return "" }
-
-func decode(text string) *Mnemonic {
-	opcode := text
-	for i := range text {
-		if text[i] == '.' {
-			opcode = text[:i]
-			break
+// Bind matches the operands of one statement. It allocates only to report a
+// problem. The result refers to args, which must not change while it is in use.
+func (m *Mnemonic) Bind(args []Arg) Binding {
+	if m.Problems != nil {
+		return m.nearest(args)
+	}
+	for i := range m.signatures {
+		s := &m.signatures[i]
+		if len(s.expects) != len(args) {
+			continue
+		}
+		if needs, ok := s.fit(args); ok {
+			return Binding{Operands: s.operands, Needs: needs, signature: s, args: args}
 		}
 	}
-	return &Mnemonic{Text: text, Opcode: opcode, Name: opcode, SizeOperand: -1}
+	return m.nearest(args)
+}
+
+// Bare returns the binding of a mnemonic that is given without its operands,
+// with the shortest list of operands that its first form takes.
+func (m *Mnemonic) Bare() Binding {
+	if len(m.signatures) == 0 {
+		return Binding{Problems: slices.Clip(m.Problems), Needs: anywhere}
+	}
+	s := &m.signatures[0]
+	return Binding{Operands: s.operands, Problems: slices.Clip(m.Problems), Needs: s.needs, signature: s}
+}
+
+func (s *signature) fit(args []Arg) (Needs, bool) {
+	needs := s.needs
+	for i := range args {
+		e, a := &s.expects[i], &args[i]
+		if a.Kind == ArgRegister && e.kind == ArgRegister && e.takesPlainRegister(a) {
+			continue
+		}
+		if e.check(a) != fits {
+			return needs, false
+		}
+		needs = needs.And(e.needsFor(a))
+	}
+	return needs, !s.negatesTwice(args)
+}
+
+// negatesTwice reports whether vmad negates both its product and its addend.
+func (s *signature) negatesTwice(args []Arg) bool {
+	return len(args) == 4 && args[3].Minus && args[1].Minus != args[2].Minus
+}
+
+// nearest binds arguments that fit no signature to the one they come closest to.
+func (m *Mnemonic) nearest(args []Arg) Binding {
+	b := m.Bare()
+	var best []Problem
+	least := -1
+	for i := range m.signatures {
+		s := &m.signatures[i]
+		if len(s.expects) != len(args) {
+			continue
+		}
+		if problems, cost := s.problems(args); least < 0 || cost < least {
+			best, least = problems, cost
+			b.Operands, b.Needs, b.signature = s.operands, s.needs, s
+		}
+	}
+	switch {
+	case m.Problems != nil:
+		// The operands cannot be judged by a mnemonic that is not understood.
+	case least < 0:
+		b.Problems = []Problem{{Message: m.wrongCount(len(args)), Modifier: -1, Operand: -1}}
+	default:
+		b.Problems = best
+	}
+	return b
+}
+
+func (s *signature) problems(args []Arg) (problems []Problem, cost int) {
+	for i := range args {
+		e, a := &s.expects[i], &args[i]
+		why := e.check(a)
+		if why == fits {
+			continue
+		}
+		message := fmt.Sprintf("operand %d (%s) %s", i+1, e.Role, e.complaint(a, why))
+		problems = append(problems, Problem{Message: message, Modifier: -1, Operand: i})
+		if cost += 2; why == wrongKind {
+			cost++
+		}
+	}
+	if problems == nil && s.negatesTwice(args) {
+		problems = []Problem{{Message: "either the product or the addend may be negated, not both", Modifier: -1, Operand: 3}}
+	}
+	return problems, cost
+}
+
+func (m *Mnemonic) wrongCount(got int) string {
+	var counts []int
+	for _, s := range m.signatures {
+		counts = append(counts, len(s.operands))
+	}
+	slices.Sort(counts)
+	var shown, roles []string
+	for _, n := range slices.Compact(counts) {
+		shown = append(shown, strconv.Itoa(n))
+	}
+	for _, o := range m.signatures[0].operands {
+		roles = append(roles, o.Role)
+	}
+	want := orList(shown) + " operands"
+	switch want {
+	case "0 operands":
+		want = "no operands"
+	case "1 operands":
+		want = "1 operand"
+	}
+	if len(shown) == 1 && roles != nil {
+		want += " (" + strings.Join(roles, ", ") + ")"
+	}
+	return fmt.Sprintf("%s takes %s, not %d", quote(m.Text), want, got)
 }

@@ -1,6 +1,7 @@
 package isa
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 	"sync"
@@ -13,6 +14,8 @@ type Special struct {
 	Type    Type
 	Vector  int // 4 for a whole vector such as %tid, else 0
 	Needs   Needs
+
+	narrowest int // the fewest bits that mov may read: old code has %tid.x as 16 bits
 }
 
 // LookupSpecial returns the special register with the given name, such as
@@ -36,7 +39,9 @@ var specials = sync.OnceValue(func() map[string]*Special {
 	all := map[string]*Special{}
 	for cells := range rows(specialTable) {
 		typeName, isVector := strings.CutPrefix(cells[1], "v4 ")
+		typeName, older, _ := strings.Cut(typeName, " or ")
 		special := Special{Meaning: cells[3], Type: typeRows()[typeName].Type, Needs: parseNeeds(cells[2])}
+		special.narrowest = typeRows()[cmp.Or(older, typeName)].Bits
 		for _, special.Name = range numberedRun(cells[0]) {
 			whole := special
 			all[special.Name] = &whole

@@ -1,0 +1,132 @@
+package isa
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// maxParts is far beyond any real mnemonic. It keeps the work on nonsense linear.
+const maxParts = 40
+
+func decode(text string) *Mnemonic {
+	words := strings.Split(text, ".")
+	m := &Mnemonic{Text: text, Opcode: words[0], Name: words[0], SizeOperand: -1}
+	var family []*form
+	if forms, ok := opcodes()[m.Opcode]; ok {
+		family = forms()
+	}
+	matches := matchForms(family, words[:min(len(words), maxParts)])
+	if len(matches) == 0 {
+		m.Modifiers = describeWords(words, nil)
+		m.Problems = []Problem{unknownName(family, words)}
+		return m
+	}
+	best := slices.MinFunc(matches, func(a, b *match) int { return a.cost - b.cost })
+	m.Known, m.Name, m.Summary = true, best.name, best.summary
+	m.Modifiers = describeWords(words, best.terms)
+	m.Problems = best.problems(family)
+	m.assignRoles(best)
+	for _, other := range matches {
+		if other == best || other.cost == 0 {
+			m.signatures = append(m.signatures, other.signatures()...)
+		}
+	}
+	m.findEffects(best)
+	return m
+}
+
+// matchForms tries the forms with the longest stem that the words start with, as the assembler does.
+func matchForms(family []*form, words []string) []*match {
+	var matches []*match
+	longest := 0
+	for _, f := range family {
+		if len(f.stem) < longest || len(f.stem) > len(words) || !slices.Equal(f.stem, words[:len(f.stem)]) {
+			continue
+		}
+		if len(f.stem) > longest {
+			longest, matches = len(f.stem), nil
+		}
+		matches = append(matches, newMatch(f, words))
+	}
+	return matches
+}
+
+// describeWords gives each part after the opcode the meaning that it has on its own.
+func describeWords(words []string, terms glossary) []Modifier {
+	modifiers := make([]Modifier, 0, len(words)-1)
+	offset := len(words[0])
+	for _, word := range words[1:] {
+		t, ok := terms.find(word)
+		if !ok {
+			t = term{role: RoleUnknown, meaning: "not a modifier of PTX " + NewestVersion.String()}
+		}
+		modifiers = append(modifiers, Modifier{Text: "." + word, Role: t.role, Meaning: t.meaning, Offset: offset})
+		offset += 1 + len(word)
+	}
+	return modifiers
+}
+
+var labelNames = map[string]string{"to": "destination", "from": "source", "S": "scale"}
+
+// title is the slot's role with its label: "source type", "A layout".
+func (s *slot) title() string {
+	if s.label == "" {
+		return s.role
+	}
+	return cmp.Or(labelNames[s.label], s.label) + " " + strings.TrimPrefix(s.role, "state ")
+}
+
+// assignRoles refines the modifiers by their places in the form, and adds the defaults.
+func (m *Mnemonic) assignRoles(best *match) {
+	nameParts := strings.Split(best.name, ".")[1:]
+	for i, word := range best.words[1:] {
+		mod := &m.Modifiers[i]
+		base, _, _ := strings.Cut(word, "::")
+		if at := slices.Index(nameParts, base); at >= 0 && mod.Role != RoleSpace {
+			if mod.Role != RoleName && i+1 < len(best.stem) {
+				mod.Meaning = "part of the name " + best.name
+			}
+			mod.Role, nameParts = RoleName, slices.Delete(nameParts, at, at+1)
+		}
+	}
+	for i, s := range best.slots {
+		at := best.filled[i]
+		if at == 0 && s.implied {
+			t, _ := best.terms.find(s.words[0])
+			m.Modifiers = append(m.Modifiers, Modifier{Text: "." + s.words[0], Role: t.role, Meaning: t.meaning, Implied: true})
+		}
+		if at != 0 && s.label != "" {
+			m.Modifiers[at-1].Role = s.title()
+		}
+		if t, ok := LookupType(best.word(i)); ok && s.role == roleType {
+			m.Types = append(m.Types, RoleType{t, cmp.Or(labelNames[s.label], s.label)})
+		}
+	}
+}
+
+func (m *Mnemonic) findEffects(best *match) {
+	m.Effects = best.effects
+	for _, r := range best.activeRules() {
+		m.Effects |= r.effects
+	}
+	if m.Effects&moves == 0 && slices.ContainsFunc(m.Types, func(t RoleType) bool { return t.Name == "f64" }) {
+		m.Effects |= F64
+	}
+	m.Effects &^= moves
+	for i, e := range m.signatures[0].expects {
+		switch {
+		case e.Space != 0:
+			if e.memory&Read != 0 {
+				m.Reads |= e.Space
+			}
+			if e.memory&Write != 0 {
+				m.Writes |= e.Space
+			}
+		case e.flags&isSize != 0:
+			m.SizeOperand = i
+		case m.Bits == 0 && e.flags&onlyConstant == 0 && m.Effects&(Load|Store|Atomic) != 0:
+			m.Bits = e.Type.Bits * max(e.Vector, 1)
+		}
+	}
+}

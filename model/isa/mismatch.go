@@ -1,0 +1,148 @@
+package isa
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+// complaint says what an argument should be instead, as the rest of a sentence about it.
+func (e *expect) complaint(a *Arg, why mismatch) string {
+	switch {
+	case e.kind == ArgPair && a.Kind != ArgPair && why != wrongKind:
+		return e.parts[0].complaint(a, why)
+	case e.kind == ArgPair && len(a.Parts) == 2 && e.parts[0].check(&a.Parts[0]) != fits:
+		return e.parts[0].complaint(&a.Parts[0], why)
+	case why == wrongSpace:
+		return e.spaceComplaint(a)
+	case why == wrongBase:
+		return "must hold " + e.baseWording() + ", not " + a.base().describe()
+	case why == mixedElements:
+		return "has elements of different types or sizes"
+	case why == wrongValue:
+		return "must be " + e.valueWording()
+	case why == wrongSign && a.Not:
+		return "cannot be negated: `!` is only for a predicate that is read"
+	case why == wrongSign:
+		return "cannot be negated"
+	case why == wrongSelector && e.selector != "":
+		return "takes the selector " + selectors[e.selector].wording
+	case why == wrongSelector:
+		return "cannot have the selector " + quote(a.Selector)
+	case a.Kind == ArgSpecial && why == wrongKind && e.kind == ArgRegister && e.Access == Read && e.flags&(onlyConstant|allowsSpecial) == 0:
+		return "cannot be a special register: copy it to a register with `mov` first"
+	case e.kind == ArgAddress && a.Kind == ArgAddress:
+		return "must be " + e.wording()
+	}
+	return "must be " + e.wording() + ", not " + a.describe()
+}
+
+// base returns what an address starts with.
+func (a *Arg) base() *Arg {
+	if len(a.Parts) > 0 {
+		return &a.Parts[0]
+	}
+	return a
+}
+
+func (e *expect) spaceComplaint(a *Arg) string {
+	if e.Space == Generic {
+		return fmt.Sprintf("is a `.%s` variable, so the instruction must name that state space", a.base().Space)
+	}
+	return fmt.Sprintf("must be in `.%s` memory, but the variable is in `.%s`", e.Space|e.symbolSpace, a.base().Space)
+}
+
+func (e *expect) baseWording() string {
+	switch e.Space {
+	case Texture:
+		return "a `.texref` or a 64-bit handle"
+	case Surface:
+		return "a `.surfref` or a 64-bit handle"
+	}
+	return "an integer register or a variable"
+}
+
+func (e *expect) valueWording() string {
+	if e.flags&isFraction != 0 {
+		return "above 0 and at most 1"
+	}
+	var values, parts []string
+	for _, v := range e.values {
+		values = append(values, strconv.FormatInt(v, 10))
+	}
+	if values != nil {
+		parts = append(parts, orList(values))
+	}
+	if e.flags&isPowerOfTwo != 0 {
+		parts = append(parts, "a power of two")
+	}
+	if e.step != 0 {
+		parts = append(parts, fmt.Sprintf("a multiple of %d", e.step))
+	}
+	if e.high != 0 {
+		parts = append(parts, fmt.Sprintf("from %d to %d", e.low, e.high))
+	}
+	return strings.Join(parts, " ")
+}
+
+var kindWordings = [...]string{
+	ArgName: "a name", ArgRegister: "a register", ArgSpecial: "a special register", ArgInteger: "an integer constant",
+	ArgFloat32: "a floating-point constant", ArgFloat64: "a floating-point constant", ArgVariable: "a variable",
+	ArgFunction: "a function", ArgKernel: "a kernel", ArgLabel: "a label",
+	ArgTargets: "the label of a list of targets or of a prototype", ArgAddress: "an address in brackets",
+	ArgVector: "a vector", ArgPair: "a pair `a|b`", ArgList: "a list in parentheses", ArgSink: "`_`",
+}
+
+// wording describes what fits.
+func (e *expect) wording() string {
+	switch {
+	case e.kind == ArgPair && e.parts[1].flags&isOptional != 0:
+		return e.parts[0].wording() + ", with or without `|predicate`"
+	case e.kind == ArgPair:
+		return e.parts[0].wording() + " and a predicate, joined by `|`"
+	case e.kind == ArgAddress && e.parts != nil:
+		return "`[handle, coordinates]`, where the coordinates are " + e.parts[0].wording()
+	case e.kind == ArgVector:
+		return fmt.Sprintf("a vector of %d × `.%s`", e.Vector, e.registerName())
+	case e.kind != ArgRegister:
+		return kindWordings[e.kind]
+	case e.flags&onlyConstant != 0:
+		return kindWordings[ArgInteger]
+	}
+	text := "a `." + e.registerName() + "` register"
+	if e.flags&allowsWider != 0 && e.Type.Fundamental {
+		text = "a `." + e.registerName() + "` or wider register"
+	}
+	switch {
+	case e.Access != Read || e.flags&onlyRegister != 0:
+	case e.Type.takesConstant(ArgInteger):
+		text += " or an integer"
+	case e.Type.takesConstant(ArgFloat64):
+		text += " or a floating-point constant"
+	}
+	return text
+}
+
+// registerName is the type to declare a register with for this operand.
+func (e *expect) registerName() string {
+	if e.Type.Fundamental {
+		return e.Type.Name
+	}
+	return "b" + strconv.Itoa(e.Type.Bits)
+}
+
+func (a *Arg) describe() string {
+	switch {
+	case a.Kind == ArgSpecial && a.Special != nil:
+		return fmt.Sprintf("`%s`, which is `.%s`", a.Special.Name, a.Special.Type.Name)
+	case a.Kind == ArgRegister && a.Vector != 0 && a.Selector == "":
+		return fmt.Sprintf("a `.v%d .%s` register", a.Vector, a.Type.Name)
+	case a.Kind == ArgRegister && a.Type.Name != "":
+		return "a `." + a.Type.Name + "` register"
+	case a.Kind == ArgVector && len(a.Parts) > 0 && a.Parts[0].Type.Name != "":
+		return fmt.Sprintf("a vector of %d × `.%s`", len(a.Parts), a.Parts[0].Type.Name)
+	case a.Kind == ArgVector:
+		return fmt.Sprintf("a vector of %d", len(a.Parts))
+	}
+	return kindWordings[min(a.Kind, ArgSink)]
+}

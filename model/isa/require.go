@@ -1,0 +1,151 @@
+package isa
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Requirement is one reason for a statement's needs.
+type Requirement struct {
+	Needs
+	Cause string // "ld", ".L2::cache_hint", ".v4 with .f64", "%clusterid"
+}
+
+// ban rules a form out on some targets, since one version or before one.
+type ban struct {
+	since, before Version
+	targets       TargetSet
+	cause         string
+}
+
+func (b *ban) covers(version Version) bool {
+	return version >= b.since && (b.before == 0 || version < b.before)
+}
+
+// Requirements lists what makes up Needs. It leaves out whatever every module has.
+func (b *Binding) Requirements() []Requirement {
+	if b.signature == nil {
+		return nil
+	}
+	all := slices.Clone(b.signature.requirements)
+	for i := range b.args {
+		e, a := &b.signature.expects[i], &b.args[i]
+		if needs := e.needsFor(a); needs != anywhere {
+			cause := a.describe() + " as the " + e.Role
+			if a.Special != nil {
+				cause = a.Special.Name
+			}
+			all = append(all, Requirement{needs, cause})
+		}
+	}
+	return all
+}
+
+// accepting returns the targets on which a version accepts the statement.
+func (b *Binding) accepting(version Version) TargetSet {
+	if version < b.Needs.Version {
+		return 0
+	}
+	targets := b.Needs.Targets
+	if b.signature != nil {
+		for i := range b.signature.bans {
+			if ban := &b.signature.bans[i]; ban.covers(version) {
+				targets &^= ban.targets
+			}
+		}
+	}
+	return targets
+}
+
+// Targets returns the targets that accept the statement in the newest version.
+func (b *Binding) Targets() TargetSet { return b.accepting(NewestVersion) }
+
+// MinVersion returns the lowest version in which some target of that version
+// accepts the statement, or 0 if there is none.
+func (b *Binding) MinVersion() Version {
+	// The assembler lets early versions name sm_82, but there is no such GPU.
+	unreleased := Target{Number: 82}.bit()
+	for _, version := range Versions() {
+		for _, t := range (b.accepting(version) &^ unreleased).List() {
+			if t.LowestVersion() <= version {
+				return version
+			}
+		}
+	}
+	return 0
+}
+
+// oldestSupported is the first target that today's assembler makes code for.
+var oldestSupported = Target{Number: 75}
+
+// Check returns why a module of the given version and target cannot hold the
+// statement. It allocates only to report a problem.
+//
+// A version or target that is zero or not known is not held against the
+// statement. If both are zero, some target of today's assembler must accept it.
+func (b *Binding) Check(version Version, target Target) []Problem {
+	if b.Problems != nil || b.signature == nil || b.Needs == anywhere && b.signature.bans == nil {
+		return nil
+	}
+	targets := target.bit()
+	if version == 0 && target == (Target{}) {
+		targets = TargetsFrom(oldestSupported)
+	} else if targets == 0 {
+		targets = AllTargets
+	}
+	if version == 0 {
+		version = NewestVersion
+	}
+	if b.accepting(version)&targets != 0 {
+		return nil
+	}
+	return b.refusals(version, target, targets)
+}
+
+func (b *Binding) refusals(version Version, target Target, targets TargetSet) []Problem {
+	var problems []Problem
+	add := func(format string, args ...any) {
+		problems = append(problems, Problem{Message: fmt.Sprintf(format, args...), Modifier: -1, Operand: -1})
+	}
+	requirements := b.Requirements()
+	if version < b.Needs.Version {
+		r := slices.MaxFunc(requirements, func(a, b Requirement) int { return int(a.Version) - int(b.Version) })
+		add("%s needs `.version %s` or later, and the module has %s", quoteCause(r.Cause), r.Version, version)
+	}
+	if b.Needs.Targets&targets == 0 {
+		// Name the narrowest requirement, since meeting a wider one would not help.
+		requirements = slices.DeleteFunc(requirements, func(r Requirement) bool { return r.Targets&targets != 0 })
+		if !target.Known() || len(requirements) == 0 {
+			add("no target has everything that this instruction needs")
+			return problems
+		}
+		r := slices.MinFunc(requirements, func(a, b Requirement) int { return len(a.Targets.List()) - len(b.Targets.List()) })
+		add("%s needs %s, and the module's target is %s", quoteCause(r.Cause), r.Targets, target)
+		// A later version may bring it to more targets.
+		problems[len(problems)-1].Unknown = true
+	}
+	for _, ban := range b.signature.bans {
+		switch {
+		case problems != nil || !ban.covers(version) || ban.targets&targets == 0:
+		case ban.before != 0:
+			add("on %s, %s needs `.version %s` or later, and the module has %s", target, ban.cause, ban.before, version)
+		case ban.targets == AllTargets:
+			add("%s is not allowed since PTX %s", ban.cause, ban.since)
+		default:
+			add("%s is not allowed on %s since PTX %s", ban.cause, ban.targets, ban.since)
+		}
+	}
+	return problems
+}
+
+// quoteCause quotes the pieces of PTX in a requirement's cause.
+func quoteCause(cause string) string {
+	words := strings.Fields(cause)
+	for i, word := range words {
+		if bare := strings.TrimSuffix(word, ","); len(words) == 1 || word[0] == '.' || i == 0 && strings.HasPrefix(words[1], "with") {
+			words[i] = quote(bare) + word[len(bare):]
+		}
+	}
+	return strings.Join(words, " ")
+}
