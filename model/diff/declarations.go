@@ -1,0 +1,181 @@
+package diff
+
+import (
+	"context"
+	"regexp"
+	"slices"
+	"strings"
+
+	"ptxview/model"
+	"ptxview/model/diff/internal/align"
+)
+
+// Declaration is a difference at a module's top level: in a variable, in the
+// prototype of a function that is defined elsewhere, or in a directive.
+type Declaration struct {
+	Name     string // of the symbol, or the directive with its dot
+	Status   Status
+	Old, New Excerpt
+	// Minor marks what changes with the compiler and not with the code: the
+	// .version, and the empty objects of C++ headers.
+	Minor bool
+}
+
+// Excerpt is a declaration's text in one build. Module is nil where it lacks it.
+type Excerpt struct {
+	Module *model.Module
+	Line   int
+	Text   string       // on one line
+	Marks  []model.Span // the parts of Text that differ
+}
+
+// entry is one thing that a module declares.
+type entry struct {
+	unit    *unit
+	name    string
+	line    int
+	text    string
+	content uint64 // a hash of the text without any names
+	minor   bool
+}
+
+// numbered matches the names that compilers give to literals by counting them.
+var numbered = regexp.MustCompile(`^(\$str|_\$_str|__unnamed_|\$LC|assert[A-Z][a-z]+_|printfFormat_|buffer_for_constant_|_cudapy_smem_)[\d_$]*$`)
+
+func (b *builds) compareDeclarations(ctx context.Context) ([]Declaration, error) {
+	var declarations []Declaration
+	compare := func(old, new *unit) error {
+		olds, err := old.entries()
+		if err != nil {
+			return err
+		}
+		news, err := new.entries()
+		if err != nil {
+			return err
+		}
+		declarations = append(declarations, compareEntries(olds, news)...)
+		return ctx.Err()
+	}
+	for _, u := range b.new {
+		if err := compare(u.partner, u); err != nil {
+			return nil, err
+		}
+	}
+	for _, u := range b.old {
+		if u.partner != nil {
+			continue
+		}
+		if err := compare(u, nil); err != nil {
+			return nil, err
+		}
+	}
+	return declarations, nil
+}
+
+// entries lists the declarations of a module, which may be nil.
+func (u *unit) entries() ([]*entry, error) {
+	if u == nil {
+		return nil, nil
+	}
+	var entries []*entry
+	for _, item := range u.Module.Items {
+		e := entry{unit: u, name: item.Name, line: item.Line}
+		switch {
+		case item.Kind == model.FunctionItem && !item.Function.Defined && u.standsFor(item):
+			e.name = item.Function.Name
+		case item.Kind == model.VariableItem && len(item.Variables) > 0:
+			e.name, e.minor = item.Variables[0].Name, isEmptyObject(item.Variables[0])
+		case item.Kind == model.InvalidItem:
+		case item.Kind == model.DirectiveItem && item.Name != ".file" && item.Name != ".loc" && u.partner != nil:
+			e.minor = item.Name == ".version"
+		default:
+			continue
+		}
+		text, err := u.Module.Loader.Text(item.Extent)
+		if err != nil {
+			return nil, err
+		}
+		e.text = (&model.Body{Text: text}).Flat(model.Span{End: int32(len(text))})
+		e.content = e.digest(func(string) string { return "" })
+		entries = append(entries, &e)
+	}
+	return entries, nil
+}
+
+// standsFor reports whether a prototype is all that the module has of a function.
+func (u *unit) standsFor(prototype *model.Item) bool {
+	symbol := u.Lookup(prototype.Function.Name)
+	return symbol != nil && symbol.Item == prototype
+}
+
+func isEmptyObject(v *model.Variable) bool {
+	size, _ := v.Size()
+	return size == 1 && v.Init == nil && len(v.Dims) == 1 && strings.Contains(v.Name, "_INTERNAL_")
+}
+
+// each visits the entry's words, with the module's symbols as rename gives them.
+func (e *entry) each(rename func(string) string, visit func(model.Span, uint64)) {
+	var parameters []model.Variable
+	if symbol := e.unit.Lookup(e.name); symbol != nil && symbol.Function() != nil {
+		parameters = slices.Concat(symbol.Function().Returns, symbol.Function().Params)
+	}
+	for at := 0; at < len(e.text); {
+		length, isWord := nextWord(e.text[at:])
+		span := model.Span{Start: int32(at), End: int32(at + length)}
+		at += length
+		switch text := span.In(e.text); {
+		case !isWord:
+		case len(parameters) > 0 && text == parameters[0].Name:
+			parameters = parameters[1:]
+		case isNamePart(text[0]) && text[0]-'0' > 9 && e.unit.Lookup(text) != nil:
+			visit(span, hashText(rename(text)))
+		default:
+			visit(span, hashWord(text))
+		}
+	}
+}
+
+func (e *entry) digest(rename func(string) string) uint64 {
+	var d digest
+	e.each(rename, func(span model.Span, hash uint64) { d.add(span.In(e.text), hash) })
+	return d.all
+}
+
+func compareEntries(olds, news []*entry) []Declaration {
+	p := newPairing(olds, news)
+	p.by(false, func(e *entry) key { return key{name: e.name, content: e.content} })
+	p.by(false, func(e *entry) key { return key{name: numbered.ReplaceAllString(e.name, "$1"), content: e.content} })
+	p.by(false, func(e *entry) key { return key{name: e.name} })
+	p.by(false, func(e *entry) key { return key{name: withoutHashes(model.Demangle(e.name))} })
+	for i, e := range news {
+		if old := p.OfNew[i]; old != align.None && olds[old].name != e.name {
+			e.unit.oldNames[e.name] = olds[old].name
+		} else if old == align.None && numbered.MatchString(e.name) {
+			e.unit.oldNames[e.name] = "new " + e.name // The old build may use its name for another.
+		}
+	}
+	var declarations []Declaration
+	for i, e := range news {
+		if p.OfNew[i] == align.None {
+			declarations = append(declarations, Declaration{Name: e.name, Status: Added, New: e.excerpt(), Minor: e.minor})
+		} else if old := olds[p.OfNew[i]]; old.digest(old.unit.identity) != e.digest(e.unit.identity) {
+			d := Declaration{Name: e.name, Status: Changed, Old: old.excerpt(), New: e.excerpt(), Minor: old.minor && e.minor}
+			d.Old.Marks, d.New.Marks = differences(old.phrase(), e.phrase())
+			declarations = append(declarations, d)
+		}
+	}
+	for i, e := range olds {
+		if p.OfOld[i] == align.None {
+			declarations = append(declarations, Declaration{Name: e.name, Status: Removed, Old: e.excerpt(), Minor: e.minor})
+		}
+	}
+	return declarations
+}
+
+func (e *entry) excerpt() Excerpt { return Excerpt{Module: e.unit.Module, Line: e.line, Text: e.text} }
+
+func (e *entry) phrase() phrase {
+	var p phrase
+	e.each(e.unit.identity, p.add)
+	return p
+}

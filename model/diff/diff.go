@@ -1,0 +1,117 @@
+// Package diff compares two builds by meaning.
+//
+// It is blind to how registers, labels and parameters are named or numbered, to
+// comments, white space and .loc, and to the hashes that compilers put in
+// names. Everything else is a change.
+//
+// [Compare] pairs the functions and counts their changes, keeping no bodies.
+// [Function.Align] then gives one pair's statements side by side.
+package diff
+
+import (
+	"cmp"
+	"context"
+	"runtime"
+	"slices"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"ptxview/model"
+	"ptxview/model/stats"
+)
+
+// Status says what became of a function, a declaration or a statement.
+type Status uint8
+
+// The statuses.
+const (
+	Same Status = iota
+	Changed
+	Added
+	Removed
+)
+
+func (s Status) String() string { return [...]string{"same", "changed", "added", "removed"}[s] }
+
+// Report is the comparison of two builds.
+type Report struct {
+	// Functions holds every definition: those of the new build in its order, and
+	// then the removed ones.
+	Functions []*Function
+	// Declarations holds what differs outside the bodies.
+	Declarations []Declaration
+}
+
+// Differs reports whether anything of meaning changed.
+func (r *Report) Differs() bool {
+	return slices.ContainsFunc(r.Functions, func(f *Function) bool { return f.Status != Same }) ||
+		slices.ContainsFunc(r.Declarations, func(d Declaration) bool { return !d.Minor })
+}
+
+// Function is one function in both builds, or in one of them.
+type Function struct {
+	Old, New Side
+	Status   Status
+	// Added and Removed count instructions. One that changed or moved counts in
+	// both, and Moved says how many only moved.
+	Added, Removed, Moved int
+}
+
+// Side is a function in one build. Its fields are nil where the build lacks it.
+type Side struct {
+	Module   *model.Module
+	Function *model.Function
+	Stats    *stats.Row // nil too for a function that is the same
+
+	unit *unit
+}
+
+// Latest returns the new side, or the old one of a removed function.
+func (f *Function) Latest() Side {
+	if f.New.Function == nil {
+		return f.Old
+	}
+	return f.New
+}
+
+// Compare compares the modules of two builds, on all cores. Their text must
+// have been kept. If keep is not nil, the report holds only the functions that
+// it accepts in either build, and no declarations.
+func Compare(ctx context.Context, old, new []*model.Module, keep func(*model.Function) bool) (*Report, error) {
+	builds := pairModules(old, new)
+	report := &Report{Functions: builds.pairFunctions()}
+	var err error
+	if report.Declarations, err = builds.compareDeclarations(ctx); err != nil {
+		return nil, err
+	}
+	if keep != nil {
+		kept := func(s Side) bool { return s.Function != nil && keep(s.Function) }
+		report.Functions = slices.DeleteFunc(report.Functions, func(f *Function) bool { return !kept(f.Old) && !kept(f.New) })
+		report.Declarations = nil
+	}
+	if err := countAll(ctx, report.Functions); err != nil {
+		return nil, err
+	}
+	if err := measure(ctx, report.Functions); err != nil {
+		return nil, err
+	}
+	return report, nil
+}
+
+func countAll(ctx context.Context, functions []*Function) error {
+	group, ctx := errgroup.WithContext(ctx)
+	var taken atomic.Int64
+	for range runtime.GOMAXPROCS(0) {
+		group.Go(func() error {
+			var c comparer
+			for i := taken.Add(1) - 1; i < int64(len(functions)); i = taken.Add(1) - 1 {
+				if err := cmp.Or(ctx.Err(), c.count(functions[i])); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+	}
+	return group.Wait()
+}

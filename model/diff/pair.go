@@ -1,0 +1,143 @@
+package diff
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"ptxview/model"
+	"ptxview/model/diff/internal/align"
+	"ptxview/model/scope"
+)
+
+// unit is a module in its build.
+type unit struct {
+	*scope.Table
+	target  string // only what shares it can pair
+	partner *unit
+	couple  int // shared with its partner alone
+	// oldNames holds what the old build calls the symbols that it names otherwise.
+	oldNames map[string]string
+}
+
+// identity returns the name by which both builds know a symbol of the module.
+func (u *unit) identity(name string) string {
+	if old, ok := u.oldNames[name]; ok {
+		return old
+	}
+	return name
+}
+
+type builds struct{ old, new []*unit }
+
+func pairModules(old, new []*model.Module) *builds {
+	// Two builds for one target each are meant to be compared, whatever the targets.
+	ignoreTargets := hasOneTarget(old) && hasOneTarget(new)
+	units := func(modules []*model.Module, first int) []*unit {
+		list := make([]*unit, len(modules))
+		for i, m := range modules {
+			list[i] = &unit{Table: scope.NewTable(m), couple: first + i, oldNames: map[string]string{}}
+			if !ignoreTargets {
+				list[i].target = m.Target()
+			}
+		}
+		return list
+	}
+	b := &builds{units(old, 0), units(new, len(old))}
+
+	// Modules have no names, so those that define the same functions pair.
+	var election align.Election
+	functions := newPairing(definitions(b.old), definitions(b.new))
+	functions.by(true, func(s Side) key { return key{target: s.unit.target, name: s.Function.Name} })
+	for x, y := range functions.pairs() {
+		election.Vote(align.Match{Old: int32(x.unit.couple), New: int32(y.unit.couple - len(old))}, 1)
+	}
+	modules := newPairing(b.old, b.new)
+	modules.Partners = election.Result(len(old), len(new))
+	modules.by(false, func(u *unit) key { return key{target: u.target} })
+	for x, y := range modules.pairs() {
+		x.partner, y.partner, y.couple = y, x, x.couple
+	}
+	return b
+}
+
+func hasOneTarget(modules []*model.Module) bool {
+	return !slices.ContainsFunc(modules, func(m *model.Module) bool { return m.Target() != modules[0].Target() })
+}
+
+func definitions(units []*unit) []Side {
+	var sides []Side
+	for _, u := range units {
+		for _, f := range u.Module.Functions {
+			if f.Defined {
+				sides = append(sides, Side{Module: u.Module, Function: f, unit: u})
+			}
+		}
+	}
+	return sides
+}
+
+func (b *builds) pairFunctions() []*Function {
+	p := newPairing(definitions(b.old), definitions(b.new))
+	for _, pass := range []struct {
+		name       func(*model.Function) string
+		uniqueOnly bool
+	}{
+		{func(f *model.Function) string { return f.Name }, false},
+		{func(f *model.Function) string { return withoutHashes(f.Names().Full) }, false},
+		// Among overloads, nothing says which became which.
+		{func(f *model.Function) string { return withoutHashes(withoutSignature(f.Names())) }, true},
+	} {
+		// Names repeat across a library's modules, so the module's partner comes first.
+		p.by(pass.uniqueOnly, func(s Side) key { return key{couple: s.unit.couple, name: pass.name(s.Function)} })
+		p.by(pass.uniqueOnly, func(s Side) key { return key{target: s.unit.target, name: pass.name(s.Function)} })
+	}
+	var functions []*Function
+	for i, side := range p.new {
+		f := &Function{New: side, Status: Added, Added: side.Function.InstructionCount}
+		if old := p.OfNew[i]; old != align.None {
+			f = &Function{Old: p.old[old], New: side}
+			if name := f.Old.Function.Name; name != side.Function.Name {
+				side.unit.oldNames[side.Function.Name] = name
+			}
+		}
+		functions = append(functions, f)
+	}
+	for i, side := range p.old {
+		if p.OfOld[i] == align.None {
+			functions = append(functions, &Function{Old: side, Status: Removed, Removed: side.Function.InstructionCount})
+		}
+	}
+	return functions
+}
+
+// compilerHashes matches the parts of a name that change with a file's path or
+// text, a run of the compiler, or the version of a library.
+var compilerHashes = regexp.MustCompile(strings.Join([]string{
+	`\b_INTERNAL_\w+::`, // nvcc, for internal linkage
+	`^__nv_static_\d+__[0-9a-f]{8}_\d+_\w+?_[0-9a-f]{8}(?:_\d+)?`, // nvcc -rdc
+	`__(?:intern|static)__[0-9a-f]{8,}`,                           // clang -fgpu-rdc
+	`\[abi:[^\]]*\]`,                                              // Numba
+	`\b(?:_V|CUB|THRUST)_\d{6}_\w+::`,                             // the inline namespaces of CUB and Thrust
+}, "|"))
+
+func withoutHashes(readable string) string {
+	return compilerHashes.ReplaceAllLiteralString(readable, "")
+}
+
+// withoutSignature keeps the qualified name and its template arguments.
+func withoutSignature(names *model.Names) string {
+	depth := 0
+	for i := strings.LastIndexByte(names.Short, ')'); i >= 0; i-- {
+		switch names.Short[i] {
+		case ')':
+			depth++
+		case '(':
+			depth--
+		}
+		if depth == 0 {
+			return names.Plain + " " + names.Short[:i]
+		}
+	}
+	return names.Plain + " " + names.Short
+}
