@@ -14,7 +14,7 @@ var (
 	logLine    = regexp.MustCompile(`^ptxas (?:.*?, line (\d+); )?(info|warning|error|fatal|advisory)\s*:\s*(.*)`)
 	compiling  = regexp.MustCompile(`^Compiling entry function '([^']*)' for '([^']*)'`)
 	figure     = regexp.MustCompile(`(\d+) (registers|barriers|bytes (?:smem|stack frame|spill stores|spill loads))`)
-	lineInText = regexp.MustCompile(`\b((?:on|at) line )(\d+)`)
+	lineInText = regexp.MustCompile(`\b((?:on|at|in) line )(\d+)`)
 )
 
 // read takes the figures and the diagnostics from the output of ptxas -v.
@@ -85,4 +85,3 @@ func (r *Result) report(source *source, number, severity, message string) {
 	d.Column = source.column(d.Line)
 	r.Diagnostics = append(r.Diagnostics, d)
 }
-
