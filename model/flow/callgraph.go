@@ -100,7 +100,8 @@ func sitesIn(f *model.Function, names *scope.Names) []Site {
 func addressTaken(ctx context.Context, table *scope.Table) (map[string][]*model.Function, error) {
 	named, err := collect(ctx, table, table.Module.Functions, func(_ *model.Function, names *scope.Names) (named []*model.Function) {
 		for _, ref := range names.Refs {
-			if symbol := &names.Symbols[ref.Symbol]; symbol.Kind == scope.Function && !isCall(&names.Body.Statements[ref.Statement]) {
+			s := &names.Body.Statements[ref.Statement]
+			if symbol := &names.Symbols[ref.Symbol]; symbol.Kind == scope.Function && s.Kind != model.Directive && !isCall(s) {
 				named = append(named, table.Callee(symbol.Name))
 			}
 		}

@@ -62,8 +62,9 @@ const sharedQuery = "from:shared|to:shared"
 var columns = numbered(slices.Concat(
 	[]*Column{{Key: "instruction_count", Heading: "instr", Help: "instructions as written, not as executed", always: true,
 		selects: everything, value: func(r *Row) (int64, bool) { return int64(r.Function.InstructionCount), true }}},
-	byWidth("loads", "is:load|is:copy from:global", func(op *isa.Mnemonic) bool {
-		return op.Effects&(isa.Load|isa.Copy) != 0 && op.Reads&isa.Global != 0
+	// A copy that reduces into global memory reads it too, but is a store.
+	byWidth("loads", "is:load|is:copy from:global !to:global", func(op *isa.Mnemonic) bool {
+		return op.Effects&(isa.Load|isa.Copy) != 0 && op.Reads&^op.Writes&isa.Global != 0
 	}),
 	byWidth("stores", "is:store|is:copy to:global", func(op *isa.Mnemonic) bool {
 		return op.Effects&(isa.Store|isa.Copy) != 0 && op.Writes&isa.Global != 0

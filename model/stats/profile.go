@@ -49,7 +49,7 @@ func accesses(body *model.Body) (list []Finding) {
 			byWidth := make([][]int, len(widths))
 			for _, i := range moving {
 				s := &body.Statements[i]
-				spaces := s.Op.Reads
+				spaces := s.Op.Reads &^ (s.Op.Writes & isa.Global)
 				if direction == "stores" {
 					spaces = s.Op.Writes
 				}

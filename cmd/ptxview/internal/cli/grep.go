@@ -1,0 +1,213 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"ptxview/model"
+	"ptxview/model/export"
+	"ptxview/search/query"
+	"ptxview/views/style"
+)
+
+func init() { register((*app).grepCommand) }
+
+func (a *app) grepCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "grep QUERY [INPUT...]",
+		Short: "Find instructions by what they are and do",
+		Long: `Print the instructions that match a query. The exit code is 1 when none does.
+
+An instruction must match every term. a|b is either, and !a is not.
+
+  ld  cp.async          instructions whose name starts with those parts
+  global  .f64          a modifier, in any position; ld.global is ld .global
+  generic               memory instructions that name no state space
+  bits<128  bits=32     memory instructions by bits moved per thread
+  from:global  to:local instructions that read or write a state space
+  is:CLASS              load, store, copy, tensor, atomic, barrier, branch,
+                        call, guarded, f64 or division
+  in:loop               inside a loop
+  %r12  %tid.x  sym:NAME  uses that register or symbol
+  src:FILE[:LINE]       came from that source, directly or by inlining`,
+		Example: `  ptxview grep 'ld global bits<128 in:loop' k.ptx
+  ptxview grep is:f64 --by source k.ptx
+  ptxview grep is:tensor --by function lib.so`,
+		Args: needArgs("a QUERY"),
+	}
+	g := &grep{app: a, read: a.newReader(cmd), json: jsonFlag(cmd)}
+	cmd.Flags().BoolVarP(&g.countOnly, "count", "c", false, "print one total, and not the matches")
+	cmd.Flags().StringVar(&g.by, "by", "", "count the matches in each `GROUP`: function or source")
+	completeWith(cmd, "by", byFunction, bySource)
+	cmd.Flags().StringArrayVar(&g.finder.Dirs, "source-dir", nil, "look for source files under `DIR` (repeatable)")
+	g.name = a.demangleFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+		if cmd.Flags().Changed("by") && g.by != byFunction && g.by != bySource {
+			return usageError(cmd, fmt.Errorf("--by takes function or source, not %q", g.by))
+		}
+		if g.query, err = query.Parse(args[0]); err != nil {
+			return err
+		}
+		return g.run(cmd.Context(), args[1:])
+	}
+	return cmd
+}
+
+// demangleFlag gives cmd the flag --demangle, and returns what names a function in text.
+func (a *app) demangleFlag(cmd *cobra.Command) func(*model.Function) string {
+	on := cmd.Flags().BoolP("demangle", "C", false, "print C++ names in place of mangled ones (the default on a terminal)")
+	return func(f *model.Function) string {
+		if *on || a.terminal && !cmd.Flags().Changed("demangle") {
+			return f.Names().Short
+		}
+		return f.Name
+	}
+}
+
+type grep struct {
+	*app
+	grouping
+	read      *reader
+	query     *query.Query
+	json      *bool
+	countOnly bool
+	name      func(*model.Function) string
+}
+
+type matchRecord struct {
+	export.Place
+	Column   int            `json:"column"`
+	Function string         `json:"function"`
+	Text     string         `json:"text"`
+	Source   *export.Source `json:"source,omitempty"`
+}
+
+func (g *grep) run(ctx context.Context, paths []string) error {
+	var document *export.Document
+	listing, total := !g.countOnly && (*g.json || g.by == ""), 0
+	if *g.json {
+		if document = g.document(); listing {
+			document.List("matches")
+		}
+	}
+	search := g.query.Count
+	if listing || g.by == bySource {
+		search = g.query.Find
+	} else {
+		g.read.parse.OutlineOnly = !g.query.NeedsBodies()
+	}
+	var lines lineInformation
+	for m, functions := range g.read.modules(ctx, paths) {
+		lines.note(m, g.query.Answerable(m, functions))
+		g.reportDamage(m, functions)
+		for result, err := range search(ctx, m, functions) {
+			switch {
+			case ctx.Err() != nil:
+				return nil
+			case err != nil:
+				g.fail(placeOf(m, result.Function.Line), err)
+			case result.Count > 0:
+				total += result.Count
+				g.group(m, result)
+				if listing {
+					g.list(document, m, result, total == result.Count)
+				}
+			}
+		}
+	}
+	answered := lines.report(g.app)
+	if total == 0 {
+		g.answerNo()
+	}
+	switch {
+	case ctx.Err() != nil:
+	case *g.json:
+		if g.addGroups(document); answered {
+			document.Field("count", total)
+		}
+		return g.closeDocument(document, g.read)
+	case !answered:
+	case g.by != "":
+		g.printGroups()
+	case g.countOnly:
+		g.printf("%d\n", total)
+	}
+	return nil
+}
+
+func (g *grep) list(document *export.Document, m *model.Module, result query.Result, first bool) {
+	if *g.json {
+		for _, match := range result.Matches {
+			document.Add(matchRecord{export.PlaceOf(m, match.Line), match.Column, result.Function.Name, match.Text, export.SourceOf(match.Source)})
+		}
+		return
+	}
+	// C++ names run to hundreds of characters, so a terminal gets each just once.
+	name := g.Paint(g.name(result.Function), style.Bold)
+	if g.terminal {
+		if !first {
+			g.printf("\n")
+		}
+		g.printf("%s\n", name)
+		name = ""
+	} else {
+		name += ": "
+	}
+	for _, match := range result.Matches {
+		note := ""
+		if at := match.Source; at != nil {
+			note = "  // " + sourceName(at.Line, at.InlinedAt.Outermost())
+		}
+		g.printf("%s %s%s%s\n", g.Paint(placeOf(m, match.Line)+":", style.Green), name, g.Paint(match.Text), g.Paint(note, style.Dim))
+	}
+}
+
+// reportDamage prints the syntax errors that can make a count too low: those in
+// the functions, and those between any.
+func (a *app) reportDamage(m *model.Module, functions []*model.Function) {
+	if len(m.Diagnostics) == 0 {
+		return
+	}
+	selected := map[*model.Function]bool{nil: true}
+	for _, f := range functions {
+		selected[f] = true
+	}
+	for _, d := range m.Diagnostics {
+		if item := m.ItemAt(d.Line); item == nil || selected[item.Function] {
+			a.diagnose(m, d)
+		}
+	}
+}
+
+// lineInformation finds the inputs that cannot answer a src: term. In a library
+// it is enough that one module can.
+type lineInformation struct {
+	inputs []string
+	causes map[string]error // nil for an input that can
+}
+
+// note takes what [query.Query.Answerable] says of a module.
+func (l *lineInformation) note(m *model.Module, cause error) {
+	if l.causes == nil {
+		l.causes = map[string]error{}
+	}
+	if _, seen := l.causes[m.Input]; !seen {
+		l.inputs, l.causes[m.Input] = append(l.inputs, m.Input), cause
+	} else if cause == nil {
+		l.causes[m.Input] = nil
+	}
+}
+
+// report fails each input that cannot answer, and says whether any could.
+func (l *lineInformation) report(a *app) (answered bool) {
+	for _, input := range l.inputs {
+		if cause := l.causes[input]; cause != nil {
+			a.fail(input, cause)
+		} else {
+			answered = true
+		}
+	}
+	return answered
+}
