@@ -19,6 +19,10 @@ func (p *parser) declaration(s *model.Statement) bool {
 	}
 	declares := new(model.Declared)
 	s.Declares = declares
+	// As in C, a declaration need not declare anything.
+	if p.accept(';') {
+		return true
+	}
 	return p.list(func() bool {
 		v := common
 		ok := p.declarator(&v)

@@ -162,29 +162,20 @@ func (c *call) argumentFault(o *model.Operand, formal *model.Variable, returned 
 func passesAs(actual, formal *model.Variable, have, wanted isa.Type) bool {
 	// Untyped bits and packed halves go with any type of their size.
 	loose := func(t isa.Type) bool { return t.Class == isa.ClassBits || t.Lanes > 1 }
-	isFloat := func(t isa.Type) bool { return t.Class == isa.ClassFloat }
 	untyped := loose(have) || loose(wanted)
-	alike := have.Bits == wanted.Bits && actual.Vector == formal.Vector && (untyped || isFloat(have) == isFloat(wanted))
-	if len(actual.Dims) == 0 || len(formal.Dims) == 0 {
-		return alike && len(actual.Dims) == len(formal.Dims)
-	}
 	size, _ := actual.Size()
 	room, _ := formal.Size()
-	return (alike || untyped) && (size == room || isOpenArray(formal))
+	if len(actual.Dims) == 0 && len(formal.Dims) == 0 {
+		return size == room && (untyped || (have.Class == isa.ClassFloat) == (wanted.Class == isa.ClassFloat))
+	}
+	plainArray := func(v *model.Variable) bool { return len(v.Dims) > 0 && v.Vector == 0 && v.Space == "param" }
+	return plainArray(actual) && plainArray(formal) && (untyped || have == wanted) && (size == room || isOpenArray(formal))
 }
 
 // describe returns a variable's type, as in "`.b8[16]`".
 func describe(v *model.Variable) string {
-	text := "." + v.Type
 	if v.Vector > 0 {
-		text = fmt.Sprintf(".v%d %s", v.Vector, text)
+		return quote(fmt.Sprintf(".v%d .%s%s", v.Vector, v.Type, v.Shape()))
 	}
-	for _, dim := range v.Dims {
-		if dim > 0 {
-			text += fmt.Sprintf("[%d]", dim)
-		} else {
-			text += "[]"
-		}
-	}
-	return quote(text)
+	return quote("." + v.Type + v.Shape())
 }

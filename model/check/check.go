@@ -41,6 +41,7 @@ type Checker struct {
 
 	version     isa.Version // 0 without a header
 	target      isa.Target
+	mapsF64     bool // f64 runs as f32 where the target lacks it
 	independent bool // samplers are declared apart from textures
 
 	// syntax holds the parser's diagnostics by function, and the rest under nil.
@@ -60,6 +61,7 @@ func New(table *scope.Table) *Checker {
 		if item.Kind == model.DirectiveItem && item.Name == ".target" {
 			for _, word := range item.Args {
 				c.target = retarget(c.target, word)
+				c.mapsF64 = c.mapsF64 || word == "map_f64_to_f32"
 				c.independent = c.independent || word == "texmode_independent"
 			}
 		}

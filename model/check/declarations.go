@@ -252,9 +252,11 @@ func opaqueFault(d *declaration) string {
 	switch {
 	case !d.isOpaque():
 		return ""
-	case d.stored && d.site != kernelParam && (d.site != atTop || d.Space != "global"):
+	case !d.stored || d.site != inBody && len(d.Dims) > 0:
+		return "" // ptxas does not look at the type of an element
+	case d.site != kernelParam && (d.site != atTop || d.Space != "global"):
 		return fmt.Sprintf("a `.%s` is a kernel's parameter, or `.global` outside functions", d.Type)
-	case d.stored && d.Type == "samplerref" && !d.independent && d.version != 0:
+	case d.Type == "samplerref" && !d.independent && d.version != 0:
 		return "a `.samplerref` needs `texmode_independent` in `.target`"
 	}
 	return ""
@@ -264,7 +266,7 @@ func linkageFault(d *declaration) string {
 	switch {
 	case d.Linkage != "" && d.site != atTop:
 		return fmt.Sprintf("`.%s` is for declarations outside functions", d.Linkage)
-	case d.Linkage == "common" && (d.Space != "global" || d.isOpaque()):
+	case d.Linkage == "common" && (d.Space != "global" || d.isOpaque() && d.isScalar()):
 		return "`.common` is for data in `.global`"
 	}
 	return ""
@@ -292,7 +294,7 @@ func attributeFault(d *declaration) string {
 	switch {
 	case d.Pointer == nil:
 		return ""
-	case !d.isParameter() || d.site != kernelParam && d.stored:
+	case !d.isParameter() || d.site != kernelParam && d.Name != "_":
 		return "only a kernel's parameter takes `.ptr` or `.align` after its type"
 	case !slices.Contains(pointerSpaces, d.Pointer.Space):
 		return fmt.Sprintf("`.ptr` points to `.global`, `.shared`, `.local` or `.const`, not %s", quote("."+d.Pointer.Space))

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -9,7 +10,7 @@ import (
 
 var directiveRule = Rule{
 	Name:     "directives",
-	Doc:      "unknown and misplaced directives, pragmas, `.file` numbers, the data of sections",
+	Doc:      "unknown and misplaced directives, pragmas, `.file` numbers, the data of sections, preprocessor lines",
 	topLevel: checkTopDirectives,
 	function: checkBodyDirectives,
 }
@@ -42,7 +43,33 @@ func checkTopDirectives(p *pass) {
 		lines[file.Index] = file.Line
 	}
 	for item := range p.items(model.SectionItem) {
-		p.checkSection(item)
+		p.inside(item, checkSection)
+	}
+	for item := range p.items(model.CommentItem) {
+		p.inside(item, checkPreprocessor)
+	}
+}
+
+// inside runs a check on the statements of an item outside functions.
+func (p *pass) inside(item *model.Item, check func(*pass)) {
+	body, err := p.module.Body(item.Extent)
+	if err != nil {
+		p.warnf(atItem(item), "this is not checked: %v", err)
+		return
+	}
+	inner := pass{Checker: p.Checker, body: body}
+	check(&inner)
+	p.diagnostics = append(p.diagnostics, inner.located()...)
+}
+
+// lineMarker is all that ptxas takes of a preprocessor's lines.
+var lineMarker = regexp.MustCompile(`^#\s*(line\s+)?\d`)
+
+func checkPreprocessor(p *pass) {
+	for _, s := range p.statements(model.Comment) {
+		if text := s.Span.In(p.body.Text); strings.HasPrefix(text, "#") && !lineMarker.MatchString(text) {
+			p.errorf(atSpan(s.Span), "ptxas has no preprocessor: run `cpp` on the file first")
+		}
 	}
 }
 
@@ -71,6 +98,7 @@ func (p *pass) strayDirective(at place, name string, legal []string) {
 }
 
 func checkBodyDirectives(p *pass) {
+	checkPreprocessor(p)
 	for i, s := range p.statements(model.Directive) {
 		at := atSpan(s.Span)
 		switch {
@@ -112,30 +140,23 @@ func (p *pass) followsLabel(statement int) bool {
 
 var sectionBits = map[string]int{".b8": 8, ".b16": 16, ".b32": 32, ".b64": 64}
 
-func (p *pass) checkSection(item *model.Item) {
-	body, err := p.module.Body(item.Extent)
-	if err != nil {
-		p.warnf(atItem(item), "the section is not checked: %v", err)
-		return
-	}
-	inner := pass{Checker: p.Checker, body: body}
-	for _, s := range inner.statements(model.Directive) {
+func checkSection(p *pass) {
+	for _, s := range p.statements(model.Directive) {
 		bits, known := sectionBits[s.Name]
 		if !known && s.Depth > 0 {
-			inner.errorf(atSpan(s.Span), "a section's data is `.b8`, `.b16`, `.b32` or `.b64`, not %s", quote(s.Name))
+			p.errorf(atSpan(s.Span), "a section's data is `.b8`, `.b16`, `.b32` or `.b64`, not %s", quote(s.Name))
 		}
 		if !known || bits >= 32 {
 			continue
 		}
 		for _, o := range s.Operands {
 			if o.Kind != model.Immediate {
-				inner.errorf(atSpan(o.Span), "an address needs `.b32` or `.b64`")
+				p.errorf(atSpan(o.Span), "an address needs `.b32` or `.b64`")
 			} else if o.Value >= 1<<bits || o.Value < -1<<(bits-1) {
-				inner.errorf(atSpan(o.Span), "%d does not fit in `%s`", o.Value, s.Name)
+				p.errorf(atSpan(o.Span), "%d does not fit in `%s`", o.Value, s.Name)
 			}
 		}
 	}
-	p.diagnostics = append(p.diagnostics, inner.located()...)
 }
 
 func isBodyDirective(name string) bool { return slices.Contains(bodyDirectives, name) }

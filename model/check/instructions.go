@@ -30,7 +30,7 @@ func checkInstructions(p *pass) {
 		binding := s.Op.Bind(args.Of(p.names, i))
 		problems := binding.Problems
 		if len(problems) == 0 {
-			problems = binding.Check(p.version, target)
+			problems = binding.Check(p.version, p.targetFor(s.Op, target))
 		}
 		for _, problem := range problems {
 			if at := p.placeOf(s, problem); problem.Unknown {
@@ -40,6 +40,15 @@ func checkInstructions(p *pass) {
 			}
 		}
 	}
+}
+
+// targetFor returns the target that an instruction is held to.
+func (c *Checker) targetFor(op *isa.Mnemonic, declared isa.Target) isa.Target {
+	const firstWithF64 = 13
+	if c.mapsF64 && declared.Number < firstWithF64 && op.Has(".f64") {
+		return isa.Target{Number: firstWithF64}
+	}
+	return declared
 }
 
 // placeOf points at the operand or modifier at fault, or else at the mnemonic.

@@ -129,7 +129,7 @@ func (c *Checker) signatureDifference(a, b *model.Function) string {
 		switch other := &others[i]; {
 		case v.Space != other.Space:
 			return "the state space of " + quote(v.Name)
-		case !sameType(&v, other):
+		case !sameType(&v, other) || isOpenArray(&v) != isOpenArray(other):
 			return "the type of " + quote(v.Name)
 		case alignment(&v) != alignment(other):
 			return "the alignment of " + quote(v.Name)

@@ -27,7 +27,7 @@ func checkNames(p *pass) {
 		symbol, s := &p.names.Symbols[ref.Symbol], &p.body.Statements[ref.Statement]
 		switch {
 		case symbol.Kind == scope.Register && ref.Operand != scope.Guard && s.Kind == model.Instruction:
-		case s.Broken || s.Kind == model.Declaration:
+		case s.Broken || s.Declares != nil: // initial values have a rule of their own
 		case symbol.Kind != scope.Undeclared:
 			if fault := p.useFault(ref, symbol, s); fault != "" {
 				p.errorf(atSpan(ref.Span), "%s", fault)

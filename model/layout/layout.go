@@ -53,18 +53,10 @@ func slotOf(v *model.Variable) Slot {
 }
 
 func typeText(v *model.Variable) string {
-	var text []byte
 	if v.Vector > 0 {
-		text = append(strconv.AppendInt(append(text, 'v'), int64(v.Vector), 10), '.')
+		return "v" + strconv.Itoa(v.Vector) + "." + v.Type + v.Shape()
 	}
-	text = append(text, v.Type...)
-	for _, dim := range v.Dims {
-		if text = append(text, '['); dim != model.Unsized {
-			text = strconv.AppendInt(text, dim, 10)
-		}
-		text = append(text, ']')
-	}
-	return string(text)
+	return strings.Clone(v.Type + v.Shape())
 }
 
 // place gives offsets to slots in their order. Alignment counts from base bytes

@@ -74,7 +74,7 @@ func (u *Usage) noteOwn(names *scope.Names, own []scope.ID) {
 // slotOfSymbol differs from slotOf for a member of a range such as v<4>.
 func slotOfSymbol(s *scope.Symbol) Slot {
 	v := *s.Variable
-	v.Name = s.Name
+	v.Name, v.HasRange = s.Name, false
 	return slotOf(&v)
 }
 

@@ -94,7 +94,7 @@ func (r *resolver) declare(s *model.Statement) {
 	variables := s.Variables()
 	for i := range variables {
 		v := &variables[i]
-		if v.Name == "" || v.Name == "_" {
+		if v.Name == "" {
 			continue
 		}
 		symbol := variableSymbol(v, int(r.here.Statement))

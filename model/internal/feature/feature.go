@@ -31,6 +31,7 @@ const (
 	functionValue   = "a function as an initial value"
 	kernelValue     = "a kernel as an initial value"
 	byteMask        = "a byte mask in an initialiser"
+	constantMask    = "a byte mask on a constant"
 	fileStamp       = "a time and size in `.file`"
 )
 
@@ -47,7 +48,7 @@ var floors = map[string]struct {
 	".weak": {301, 10}, ".common": {500, 10}, ".managed": {400, 30}, ".unified": {800, 90},
 	".f16x2": {402, 53}, ".b128": {803, 70}, opaqueType: {105, 10}, ".ptr": {202, 10},
 	addressValue: {201, 10}, functionValue: {201, 20}, kernelValue: {301, 35},
-	"generic()": {301, 10}, byteMask: {701, 10},
+	"generic()": {301, 10}, byteMask: {701, 10}, constantMask: {702, 10},
 
 	parameterList: {104, 10}, paramInFunction: {200, 20}, unsizedParam: {600, 30}, largeParams: {801, 70},
 	".maxnreg": {103, 10}, ".maxntid": {103, 10}, ".maxnctapersm": {103, 10},
@@ -91,7 +92,7 @@ func TopLevel(table *scope.Table) []Use {
 			f.note(item.Name)
 		}
 		for _, v := range item.Variables {
-			f.variable(v)
+			f.variable(v, true)
 		}
 	}
 	return f.uses
@@ -113,7 +114,7 @@ func InFunction(function *model.Function, names *scope.Names) []Use {
 			f.directive(s)
 		case model.Declaration:
 			for i := range s.Variables() {
-				f.variable(&s.Variables()[i])
+				f.variable(&s.Variables()[i], true)
 			}
 		}
 	}
@@ -131,14 +132,14 @@ func (f *finder) head(function *model.Function, text string) {
 			f.note(largeParams)
 		}
 	}
-	f.parameters(&function.Signature, function.Kind)
+	f.parameters(&function.Signature, function.Kind, function.Defined)
 }
 
-func (f *finder) parameters(signature *model.Signature, kind model.FunctionKind) {
+func (f *finder) parameters(signature *model.Signature, kind model.FunctionKind, stored bool) {
 	for _, list := range [][]model.Variable{signature.Returns, signature.Params} {
 		for i := range list {
 			v := &list[i]
-			f.variable(v)
+			f.variable(v, stored)
 			if kind == model.Func && v.Space == "param" {
 				f.note(paramInFunction)
 			}
@@ -161,16 +162,20 @@ func (f *finder) directive(s *model.Statement) {
 		for _, tuning := range s.Declares.Prototype.Tuning {
 			f.note(tuning.Name)
 		}
-		f.parameters(s.Declares.Prototype, model.Func)
+		f.parameters(s.Declares.Prototype, model.Func, false)
 	}
 }
 
-func (f *finder) variable(v *model.Variable) {
+// variable notes a declaration, which is not stored if it is in a prototype.
+func (f *finder) variable(v *model.Variable, stored bool) {
 	f.here = Use{Line: v.Line, Column: v.Column}
 	f.note("." + v.Linkage)
-	f.note("." + v.Type)
-	if strings.HasSuffix(v.Type, "ref") {
-		f.note(opaqueType)
+	// ptxas does not look at the type of an element.
+	if stored && v.Vector == 0 && len(v.Dims) == 0 {
+		f.note("." + v.Type)
+		if strings.HasSuffix(v.Type, "ref") {
+			f.note(opaqueType)
+		}
 	}
 	for _, attribute := range v.Attributes {
 		f.note("." + attribute)
@@ -182,7 +187,7 @@ func (f *finder) variable(v *model.Variable) {
 		// A table of a million addresses is one use.
 		found := map[string]bool{}
 		f.initializer(v.Init, found)
-		for _, what := range []string{addressValue, functionValue, kernelValue, "generic()", byteMask} {
+		for _, what := range []string{addressValue, functionValue, kernelValue, "generic()", byteMask, constantMask} {
 			if found[what] {
 				f.note(what)
 			}
@@ -208,6 +213,8 @@ func (f *finder) initialValue(o *model.Operand) string {
 		return "generic()"
 	case o.Kind == model.Apply && o.Parts[0].Kind != model.Immediate:
 		return byteMask
+	case o.Kind == model.Apply:
+		return constantMask
 	case !o.IsName():
 		return ""
 	case callee == nil:
