@@ -21,14 +21,6 @@ type Declaration struct {
 	Minor bool
 }
 
-// Excerpt is a declaration's text in one build. Module is nil where it lacks it.
-type Excerpt struct {
-	Module *model.Module
-	Line   int
-	Text   string       // on one line
-	Marks  []model.Span // the parts of Text that differ
-}
-
 // entry is one thing that a module declares.
 type entry struct {
 	unit    *unit
@@ -119,12 +111,8 @@ func (e *entry) each(rename func(string) string, visit func(model.Span, uint64))
 	if symbol := e.unit.Lookup(e.name); symbol != nil && symbol.Function() != nil {
 		parameters = slices.Concat(symbol.Function().Returns, symbol.Function().Params)
 	}
-	for at := 0; at < len(e.text); {
-		length, isWord := nextWord(e.text[at:])
-		span := model.Span{Start: int32(at), End: int32(at + length)}
-		at += length
+	for span := range split(e.text, model.Span{End: int32(len(e.text))}) {
 		switch text := span.In(e.text); {
-		case !isWord:
 		case len(parameters) > 0 && text == parameters[0].Name:
 			parameters = parameters[1:]
 		case isNamePart(text[0]) && text[0]-'0' > 9 && e.unit.Lookup(text) != nil:

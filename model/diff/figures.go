@@ -2,6 +2,7 @@ package diff
 
 import (
 	"context"
+	"slices"
 
 	"ptxview/model"
 	"ptxview/model/stats"
@@ -18,7 +19,11 @@ type Figure struct {
 // of the kernel table that are above 0 in either build.
 func (f *Function) Figures() []Figure {
 	var figures []Figure
-	for _, column := range stats.Columns() {
+	rows := slices.DeleteFunc([]*stats.Row{f.Old.Stats, f.New.Stats}, func(r *stats.Row) bool { return r == nil })
+	if len(rows) == 0 {
+		return nil
+	}
+	for _, column := range stats.Shown(rows) {
 		figure := Figure{Column: column}
 		if f.Old.Stats != nil {
 			figure.Old, figure.HasOld = column.Value(f.Old.Stats)

@@ -19,6 +19,8 @@ type Alignment struct {
 	// That leaves out comments, braces, .loc, the labels that nothing names, and
 	// declarations of registers unless a register's width changed.
 	Rows []Row
+
+	function *Function
 }
 
 // Row is one statement in both versions, or in one of them.
@@ -62,7 +64,7 @@ func (f *Function) Align() (*Alignment, error) {
 	var c comparer
 	c.load(f, old, new)
 	defer c.release()
-	a := &Alignment{old, new, c.rows()}
+	a := &Alignment{Old: old, New: new, Rows: c.rows(), function: f}
 	for i := range a.Rows {
 		if row := &a.Rows[i]; row.Status == Changed {
 			row.OldMarks, row.NewMarks = c.marks(row)
@@ -112,7 +114,7 @@ func (c *comparer) count(f *Function) error {
 			c.load(f, old, new)
 			defer c.release()
 			if !c.identical() {
-				tally(f, &Alignment{old, new, c.rows()})
+				tally(f, &Alignment{Old: old, New: new, Rows: c.rows()})
 			}
 		})
 	})

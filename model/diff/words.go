@@ -21,17 +21,12 @@ type word struct {
 	symbol scope.ID // what it names or declares, or scope.None
 }
 
-// words yields the words of a statement, without its comments.
+// words yields the words of a statement, with the symbols that they stand for.
 func words(names *scope.Names, index int, declared []scope.ID) iter.Seq[word] {
 	return func(yield func(word) bool) {
-		text, span := names.Body.Text, names.Body.Statements[index].Span
-		refs, declared := names.In(index), declared
-		for at := span.Start; at < span.End; {
-			length, isWord := nextWord(text[at:span.End])
-			w := word{model.Span{Start: at, End: at + int32(length)}, scope.None}
-			if at = w.End; !isWord {
-				continue
-			}
+		text, refs, declared := names.Body.Text, names.In(index), declared
+		for span := range split(text, names.Body.Statements[index].Span) {
+			w := word{span, scope.None}
 			for len(refs) > 0 && (refs[0].Span.End <= w.Start || len(refs) > 1 && refs[1].Span.Start <= w.Start) {
 				refs = refs[1:]
 			}
@@ -41,6 +36,18 @@ func words(names *scope.Names, index int, declared []scope.ID) iter.Seq[word] {
 				w.symbol, declared = declared[0], declared[1:]
 			}
 			if !yield(w) {
+				return
+			}
+		}
+	}
+}
+
+// split yields the words in a span of text, leaving out its comments.
+func split(text string, span model.Span) iter.Seq[model.Span] {
+	return func(yield func(model.Span) bool) {
+		for at := span.Start; at < span.End; {
+			length, isWord := nextWord(text[at:span.End])
+			if at += int32(length); isWord && !yield(model.Span{Start: at - int32(length), End: at}) {
 				return
 			}
 		}

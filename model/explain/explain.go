@@ -30,7 +30,7 @@ type Explanation struct {
 	Details   []Section
 	Lanes     []Lane // of a two-lane or four-lane video instruction, lowest first
 
-	Needs    *Needs // nil unless the statement is a legal instruction
+	Needs    *Needs // nil for what is no legal instruction or special register
 	Problems []model.Diagnostic
 }
 
@@ -89,4 +89,19 @@ func Statement(names *scope.Names, index int) *Explanation {
 // names need no declarations.
 func Alone(body *model.Body) *scope.Names {
 	return scope.NewTable(new(model.Module)).Resolve(body)
+}
+
+// Word explains a special register, a directive, a state space, a type or a
+// target by its name alone. It returns nil for any other word.
+func Word(word string) *Explanation {
+	if special, ok := isa.LookupSpecial(word); ok {
+		e := &Explanation{Title: word, Summary: "A read-only special register: " + special.Meaning}
+		e.keyword(special.Type.Name, "type")
+		e.Needs = &Needs{Version: max(special.Needs.Version, special.Needs.Targets.Lowest().LowestVersion()), Targets: special.Needs.Targets}
+		return e
+	}
+	if meaning := isa.Describe(word); meaning != "" {
+		return &Explanation{Title: word, Summary: meaning}
+	}
+	return nil
 }

@@ -3,8 +3,10 @@ package explain
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"ptxview/model"
+	"ptxview/model/internal/feature"
 	"ptxview/model/isa"
 	"ptxview/model/scope"
 )
@@ -34,11 +36,11 @@ type demand struct {
 // Module reads every function of a module, on all cores, and returns the lowest
 // version and target that its legal statements allow.
 func Module(ctx context.Context, table *scope.Table) (Floor, error) {
-	demands := topLevelDemands(table.Module)
-	scan := func(_ *model.Function, body *model.Body) []demand {
+	demands := featureDemands(feature.TopLevel(table))
+	scan := func(f *model.Function, body *model.Body) []demand {
 		names := table.Resolve(body)
 		defer names.Release()
-		return bodyDemands(names)
+		return append(featureDemands(feature.InFunction(f, names)), instructionDemands(names)...)
 	}
 	for found, err := range model.Map(ctx, table.Module, table.Module.Functions, scan) {
 		if err != nil {
@@ -50,10 +52,16 @@ func Module(ctx context.Context, table *scope.Table) (Floor, error) {
 	return floorOf(demands), nil
 }
 
-func topLevelDemands(m *model.Module) []demand { return nil }
+func featureDemands(uses []feature.Use) []demand {
+	demands := make([]demand, len(uses))
+	for i, use := range uses {
+		demands[i] = demand{use.Needs, Cause{Line: use.Line, What: strings.Clone(use.What)}}
+	}
+	return demands
+}
 
-// bodyDemands returns those that ask for more than the ones before them.
-func bodyDemands(names *scope.Names) []demand {
+// instructionDemands returns those that ask for more than the ones before them.
+func instructionDemands(names *scope.Names) []demand {
 	var demands []demand
 	var decoder Decoder
 	met := isa.Needs{Targets: isa.AllTargets}

@@ -1,0 +1,282 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"ptxview/model"
+	"ptxview/model/diff"
+	"ptxview/model/explain"
+	"ptxview/model/source"
+	"ptxview/model/stats"
+	"ptxview/views/style"
+)
+
+var statusColors = [...]style.Color{diff.Same: style.Dim, diff.Changed: style.Yellow, diff.Added: style.Green, diff.Removed: style.Red}
+
+func (c *comparison) print(ctx context.Context) error {
+	c.printSummary()
+	if c.noHunks {
+		return nil
+	}
+	c.printDeclarations()
+	for _, f := range c.report.Functions {
+		if f.Status != diff.Changed || ctx.Err() != nil {
+			continue
+		}
+		if err := c.printHunks(f); err != nil {
+			return err
+		}
+	}
+	return ctx.Err()
+}
+
+func (c *comparison) printSummary() {
+	var counts [len(statusColors)]int
+	severalTargets := slices.ContainsFunc(c.report.Functions, func(f *diff.Function) bool {
+		return f.Status != diff.Removed && f.New.Module.Target() != c.report.Functions[0].Latest().Module.Target()
+	})
+	for _, f := range c.report.Functions {
+		if counts[f.Status]++; f.Status == diff.Same && !assembledOtherwise(f) {
+			continue
+		}
+		name := f.Latest().Function.Names().Short
+		if severalTargets {
+			name += " [" + f.Latest().Module.Target() + "]"
+		}
+		c.printf("%s %s%s\n", c.Paint(fmt.Sprintf("%-7s", f.Status), statusColors[f.Status]), c.Paint(name, style.Bold), c.changeCounts(f))
+		c.printFigures(f)
+	}
+	var totals []string
+	for _, status := range []diff.Status{diff.Changed, diff.Added, diff.Removed, diff.Same} {
+		if counts[status] > 0 {
+			totals = append(totals, style.Count(counts[status])+" "+status.String())
+		}
+	}
+	line := style.Plural(len(c.report.Functions), "function")
+	if len(totals) > 0 {
+		line += ": " + strings.Join(totals, ", ")
+	}
+	if n := len(slices.DeleteFunc(slices.Clone(c.report.Declarations), func(d diff.Declaration) bool { return d.Minor })); n > 0 {
+		line += "; " + style.Plural(n, "change") + " outside them"
+	}
+	c.printf("%s\n", line)
+	var notes []string
+	for _, run := range c.assemblies.runs {
+		if run.err == nil {
+			notes = append(notes, fmt.Sprintf("ptxas %s %s", c.ptxas.Version, strings.Join(run.result.Flags, " ")))
+		}
+	}
+	c.printNotes(notes)
+}
+
+func (c *comparison) printNotes(notes []string) {
+	slices.Sort(notes)
+	for _, note := range slices.Compact(notes) {
+		c.printf("%s\n", c.Paint(note, style.Dim))
+	}
+}
+
+func (c *comparison) changeCounts(f *diff.Function) (text string) {
+	if f.Added > 0 {
+		text += " " + c.Paint("+"+style.Count(f.Added), style.Green)
+	}
+	if f.Removed > 0 {
+		text += " " + c.Paint("-"+style.Count(f.Removed), style.Red)
+	}
+	if f.Moved > 0 {
+		text += " (" + style.Count(f.Moved) + " only moved)"
+	}
+	return text
+}
+
+// printFigures gives a line to each figure that differs, and one to all the rest.
+func (c *comparison) printFigures(f *diff.Function) {
+	const indent = "        "
+	value := func(n int64, known bool) string {
+		if !known {
+			return "·"
+		}
+		return style.Count(n)
+	}
+	var same []string
+	for _, figure := range f.Figures() {
+		old, new := value(figure.Old, figure.HasOld), value(figure.New, figure.HasNew)
+		switch {
+		case f.Status != diff.Changed && !figure.NeedsAssembler():
+		case old == new:
+			same = append(same, figureLabel(figure.Column)+" "+new)
+		default:
+			c.printf("%s%-18s %7s → %s\n", indent, figureLabel(figure.Column), old, new)
+		}
+	}
+	if len(same) > 0 {
+		c.printf("%s%s\n", indent, c.Paint("still "+strings.Join(same, ", "), style.Dim))
+	}
+}
+
+func figureLabel(column *stats.Column) string {
+	switch accesses, byWidth := strings.CutPrefix(column.Group, "global "); {
+	case column.Key == "instruction_count":
+		return "instructions"
+	case byWidth && strings.ContainsAny(column.Heading, "0123456789"):
+		return column.Heading + "-bit " + accesses
+	case byWidth:
+		return column.Heading + " " + accesses
+	}
+	return strings.ReplaceAll(column.Key, "_", " ")
+}
+
+func (c *comparison) printDeclarations() {
+	var notes []string
+	var heading string
+	empty := 0
+	for _, d := range c.report.Declarations {
+		switch {
+		case d.Minor && d.Status == diff.Changed:
+			notes = append(notes, "not counted: "+d.Old.Text+" → "+d.New.Text)
+			continue
+		case d.Minor:
+			empty++
+			continue
+		}
+		if name := moduleName(cmp.Or(d.New.Module, d.Old.Module)); heading == "" || name != heading && d.New.Module != nil {
+			heading = name
+			c.printf("\n%s\n", c.Paint("@@ top level of "+name, style.Cyan))
+		}
+		c.printExcerpt("-", d.Old, "", style.Red)
+		c.printExcerpt("+", d.New, "", style.Green)
+	}
+	if empty > 0 {
+		notes = append(notes, "not counted: "+style.Plural(empty, "empty object")+" of C++ headers that one build lacks")
+	}
+	c.printNotes(notes)
+}
+
+func (c *comparison) printHunks(f *diff.Function) error {
+	changed, err := alignFunction(f)
+	if err != nil {
+		return err
+	}
+	c.printf("\n%s\n", c.Paint("@@ "+f.New.Function.Names().Short, style.Cyan, style.Bold))
+	c.printf("%s\n", c.Paint("@@ "+placeOf(f.Old.Module, f.Old.Function.Line)+" → "+placeOf(f.New.Module, f.New.Function.Line), style.Cyan))
+	for i, hunk := range changed.Hunks(int(min(c.context, uint(len(changed.Rows))))) {
+		if i > 0 {
+			c.printf("%s\n", c.Paint("@@", style.Cyan))
+		}
+		var shown source.Line
+		rows := changed.Rows[hunk.Start:hunk.End]
+		for i, row := range rows {
+			if location := changed.location(row); row.Status != diff.Same && location != nil && location.Line != shown {
+				shown = location.Line
+				c.printSource(f.New.Module, location, changed.inNewBuild(shown, rows[i:]))
+			}
+			c.printRow(changed, row)
+		}
+	}
+	return nil
+}
+
+// location returns the line of source behind a row, or nil.
+func (f *changedFunction) location(row diff.Row) (location *source.Location) {
+	if row.New != diff.Absent {
+		location = f.newSources.At(row.New)
+	} else {
+		location = f.oldSources.At(row.Old)
+	}
+	if location == nil || location.Number == 0 {
+		return nil
+	}
+	return location
+}
+
+// inNewBuild reports whether the new build has one of the rows that start with a line of source.
+func (f *changedFunction) inNewBuild(line source.Line, rows []diff.Row) bool {
+	for _, row := range rows {
+		if location := f.location(row); location == nil || location.Line != line {
+			break
+		} else if row.New != diff.Absent {
+			return true
+		}
+	}
+	return false
+}
+
+func (c *comparison) printSource(m *model.Module, location *source.Location, inNewBuild bool) {
+	text := location.String()
+	if call := location.Outermost(); call != location {
+		text += ", inlined at " + call.String()
+	}
+	// The source on disk is that of the new build, if of either.
+	if inNewBuild {
+		file, _ := c.sources.Open(m, location.File)
+		text += "  " + strings.TrimSpace(file.Text(location.Number))
+	}
+	c.printf("%*s%s\n", gutterWidth, "", c.Paint(shortened(strings.TrimSpace("// "+text)), style.Blue))
+}
+
+func (c *comparison) printRow(f *changedFunction, row diff.Row) {
+	old, new := f.Excerpts(row)
+	switch {
+	case row.Status == diff.Same:
+		c.printExcerpt(" ", new, "", style.Dim)
+	case row.Moved:
+		c.printExcerpt("-", old, "moved", style.Magenta)
+		c.printExcerpt("+", new, "moved", style.Cyan)
+	default:
+		c.printExcerpt("-", old, hexFloats(f.Old, row.Old), style.Red)
+		c.printExcerpt("+", new, hexFloats(f.New, row.New), style.Green)
+	}
+}
+
+func hexFloats(body *model.Body, index int) string {
+	var numbers []string
+	for i := 0; index != diff.Absent && i < len(body.Statements[index].Operands); i++ {
+		if number := explain.Number(body, &body.Statements[index].Operands[i]); number != "" {
+			numbers = append(numbers, number)
+		}
+	}
+	return strings.Join(numbers, ", ")
+}
+
+// gutterWidth holds a sign and a line number.
+const gutterWidth = 10
+
+// printExcerpt shows the marks in reverse video, or without colour by carets below.
+func (c *comparison) printExcerpt(sign string, e diff.Excerpt, note string, color style.Color) {
+	if e.Module == nil {
+		return
+	}
+	const mostMarks = 32
+	if len(e.Marks) > mostMarks {
+		e.Marks = append(e.Marks[:mostMarks:mostMarks], model.Span{Start: e.Marks[mostMarks].Start, End: e.Marks[len(e.Marks)-1].End})
+	}
+	line := c.Paint(sign+style.Pad(strconv.Itoa(e.Line), 3-gutterWidth)+"  ", color)
+	carets, at := strings.Repeat(" ", style.Width(line)), int32(0)
+	for _, mark := range e.Marks {
+		before, inside := c.Paint(shortened(e.Text[at:mark.Start]), color), c.Paint(shortened(mark.In(e.Text)), color, style.Reverse)
+		line, at = line+before+inside, mark.End
+		carets += strings.Repeat(" ", style.Width(before)) + strings.Repeat("^", style.Width(inside))
+	}
+	line += c.Paint(shortened(e.Text[at:]), color)
+	if note != "" {
+		line += c.Paint("  // "+shortened(note), style.Dim)
+	}
+	c.printf("%s\n", line)
+	if len(e.Marks) > 0 && !c.Painter {
+		c.printf("%s\n", carets)
+	}
+}
+
+// shortened cuts the middle out of a long stretch, such as a table's values.
+func shortened(text string) string {
+	const head, tail = 90, 40
+	if len(text) <= head+tail+len("…") {
+		return text
+	}
+	return strings.ToValidUTF8(text[:head], "") + "…" + strings.ToValidUTF8(text[len(text)-tail:], "")
+}

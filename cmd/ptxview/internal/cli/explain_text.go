@@ -1,0 +1,111 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"ptxview/model/explain"
+	"ptxview/model/isa"
+	"ptxview/views/style"
+)
+
+func (e *explainer) print(s *subject) {
+	if e.explained > 0 {
+		e.printf("\n")
+	}
+	e.printf("%s\n%s\n", e.Paint(s.text, style.Bold), e.wrapped(s.Summary, 0))
+	var rows [][]string
+	for _, m := range s.Modifiers {
+		if m.Implied {
+			m.Meaning += " (implied)"
+		}
+		rows = append(rows, []string{m.Text, m.Role, m.Meaning})
+	}
+	e.printBlock("Modifiers", nil, rows)
+	e.printBlock("Operands", nil, operandRows(s))
+	for _, section := range s.Details {
+		rows = nil
+		for _, fact := range section.Facts {
+			rows = append(rows, []string{fact.Label, fact.Text})
+		}
+		e.printBlock(section.Title, section.Picture, rows)
+	}
+	if s.Needs != nil {
+		e.printf("\n%s %s\n", e.Paint("Needs", style.Bold), e.wrapped(needsText(isa.Needs{Version: s.Needs.Version, Targets: s.Needs.Targets}), len("Needs ")))
+		rows = nil
+		for _, r := range s.Needs.Causes {
+			rows = append(rows, []string{r.Cause, needsText(r.Needs)})
+		}
+		e.printRows(rows)
+	}
+	for _, d := range s.Problems {
+		e.diagnose(e.table.Module, d)
+	}
+}
+
+func needsText(needs isa.Needs) string {
+	if needs.Targets == 0 {
+		return fmt.Sprintf("PTX %s, and is gone from PTX %s", needs.Version, isa.NewestVersion)
+	}
+	return fmt.Sprintf("PTX %s, %s", needs.Version, needs.Targets)
+}
+
+func operandRows(s *subject) (rows [][]string) {
+	if s.names == nil {
+		return nil
+	}
+	body := s.names.Body
+	if s.Guard != nil {
+		rows = append(rows, []string{"@" + body.Flat(s.Guard.Span), s.Guard.Role, s.Guard.Meaning})
+	}
+	for i, o := range s.Operands {
+		meaning := strings.TrimSuffix(o.Access.String()+"; "+o.Meaning, "; ")
+		rows = append(rows, []string{explain.Brief(body, &body.Statements[s.index].Operands[i]), o.Role, meaning})
+	}
+	return rows
+}
+
+func (e *explainer) printBlock(title string, picture []string, rows [][]string) {
+	if len(picture)+len(rows) == 0 {
+		return
+	}
+	e.printf("\n%s\n", e.Paint(title, style.Bold))
+	for _, line := range picture {
+		e.printf("  %s\n", e.Paint(line, style.Yellow))
+	}
+	if len(picture) > 0 && len(rows) > 0 {
+		e.printf("\n")
+	}
+	e.printRows(rows)
+}
+
+// printRows lines up the cells, and wraps the last of each row to the terminal.
+func (e *explainer) printRows(rows [][]string) {
+	const widestColumn = 32
+	colors := []style.Color{style.Cyan, style.Dim}
+	widths := make([]int, len(colors))
+	for _, row := range rows {
+		for i, cell := range row[:len(row)-1] {
+			widths[i] = min(max(widths[i], style.Width(style.Printable(cell))), widestColumn)
+		}
+	}
+	for _, row := range rows {
+		line := "  "
+		for i, cell := range row[:len(row)-1] {
+			line += style.Pad(e.Paint(cell, colors[i]), widths[i]) + "  "
+		}
+		e.printf("%s\n", strings.TrimRight(line+e.wrapped(row[len(row)-1], style.Width(line)), " "))
+	}
+}
+
+// wrapped fits text that starts at a column between there and the terminal's edge.
+func (e *explainer) wrapped(text string, column int) string {
+	const narrowest = 20
+	text = style.Printable(text)
+	if room := e.width() - column; room >= narrowest {
+		return strings.ReplaceAll(ansi.Wrap(text, room, ""), "\n", "\n"+strings.Repeat(" ", column))
+	}
+	return text
+}
