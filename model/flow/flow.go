@@ -123,8 +123,8 @@ func (g *Graph) splitBlocks() (int, []graph.Edge) {
 	for _, j := range g.jumps {
 		target[j.to] = 1
 	}
-	g.Blocks = make([]Block, 0, len(g.jumps)*3/2+2)
-	edges := make([]graph.Edge, 0, len(g.jumps)*5/2+1)
+	g.Blocks = make([]Block, 0, 2*len(g.jumps)+2)
+	edges := make([]graph.Edge, 0, 3*len(g.jumps)+1)
 	block := Block{first: -1, last: -1}
 	finish := func(end int, fallsThrough bool) {
 		if index := int32(len(g.Blocks)); fallsThrough {

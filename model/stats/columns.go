@@ -63,10 +63,10 @@ var columns = numbered(slices.Concat(
 	[]*Column{{Key: "instruction_count", Heading: "instr", Help: "instructions as written, not as executed", always: true,
 		selects: everything, value: func(r *Row) (int64, bool) { return int64(r.Function.InstructionCount), true }}},
 	// A copy that reduces into global memory reads it too, but is a store.
-	byWidth("loads", "is:load|is:copy from:global !to:global", func(op *isa.Mnemonic) bool {
+	byWidth("loads", "ld", "is:load|is:copy from:global !to:global", func(op *isa.Mnemonic) bool {
 		return op.Effects&(isa.Load|isa.Copy) != 0 && op.Reads&^op.Writes&isa.Global != 0
 	}),
-	byWidth("stores", "is:store|is:copy to:global", func(op *isa.Mnemonic) bool {
+	byWidth("stores", "st", "is:store|is:copy to:global", func(op *isa.Mnemonic) bool {
 		return op.Effects&(isa.Store|isa.Copy) != 0 && op.Writes&isa.Global != 0
 	}),
 	[]*Column{
@@ -126,12 +126,12 @@ var widths = []struct {
 	}},
 }
 
-func byWidth(name, query string, moves func(*isa.Mnemonic) bool) []*Column {
+func byWidth(name, short, query string, moves func(*isa.Mnemonic) bool) []*Column {
 	list := []*Column{{Key: name, Heading: name, Help: "all global " + name + ", copies included", Query: query, total: true,
 		selects: func(op *isa.Mnemonic, _ int) bool { return moves(op) }}}
 	for _, w := range widths {
 		list = append(list, &Column{
-			Key: name + "_" + w.key, Group: "global " + name, Heading: w.heading, Help: "global " + name + " " + w.help,
+			Key: name + "_" + w.key, Group: "global " + short, Heading: w.heading, Help: "global " + name + " " + w.help,
 			Query: query + " " + w.query, always: w.key == "32" || w.key == "128",
 			selects: func(op *isa.Mnemonic, bits int) bool { return moves(op) && w.holds(bits) },
 		})

@@ -11,7 +11,7 @@ import (
 )
 
 // Caveat belongs wherever the figures are shown.
-const Caveat = "Counts are static, and PTX registers are virtual: only ptxas knows the real ones."
+const Caveat = "Counts are static. PTX registers are virtual: only ptxas knows the real ones."
 
 // Profile describes one function. Its loops are those of its [flow.Graph].
 type Profile struct {

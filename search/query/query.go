@@ -83,6 +83,17 @@ func Parse(text string) (*Query, error) {
 // String returns the query with one space between its terms.
 func (q *Query) String() string { return q.text }
 
+// Doubt returns a remark for when the query finds nothing and may not mean what
+// it seems to, or "". A bare "tensor" is a modifier of copies, and not is:tensor.
+func (q *Query) Doubt() string {
+	for word := range strings.FieldsFuncSeq(q.text, func(c rune) bool { return strings.ContainsRune(" |!", c) }) {
+		if !names()[word] && slices.ContainsFunc(keywords, func(k keyword) bool { return k.text == "is:"+word }) {
+			return fmt.Sprintf("%q means the modifier .%[1]s; the class is is:%[1]s", word)
+		}
+	}
+	return ""
+}
+
 // NeedsBodies reports whether counting can take more than the outline.
 func (q *Query) NeedsBodies() bool { return q.has(func(t term) bool { return t.statement != nil }) }
 

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/sync/errgroup"
 
 	"ptxview/model"
 	"ptxview/model/diff"
@@ -71,7 +70,7 @@ type comparison struct {
 
 	report     *diff.Report // nil if an input could not be read
 	ptxas      *ptxas.Assembler
-	assemblies statistics
+	assemblies assemblies
 }
 
 func (c *comparison) compare(ctx context.Context, paths []string) (err error) {
@@ -124,7 +123,7 @@ func (c *comparison) load(ctx context.Context, path string) []*model.Module {
 // assemble runs ptxas on every kernel of the report. One that is the same may
 // still take other registers, through its callees or its target.
 func (c *comparison) assemble(ctx context.Context) {
-	c.assemblies.app = c.app
+	var runs []*assembly
 	runOf := map[*model.Module]*assembly{}
 	for _, f := range c.report.Functions {
 		for _, side := range []*diff.Side{&f.Old, &f.New} {
@@ -136,22 +135,15 @@ func (c *comparison) assemble(ctx context.Context) {
 			}
 			if runOf[side.Module] == nil {
 				runOf[side.Module] = &assembly{module: side.Module}
-				c.assemblies.runs = append(c.assemblies.runs, runOf[side.Module])
+				runs = append(runs, runOf[side.Module])
 			}
 			runOf[side.Module].rows = append(runOf[side.Module].rows, side.Stats)
 		}
 	}
-	var assembling errgroup.Group
-	assembling.SetLimit(2)
-	for _, run := range c.assemblies.runs {
-		assembling.Go(func() error {
-			run.result, run.err = c.ptxas.Assemble(ctx, run.module, chosenKernels(run.module, c.read.selected(run.module))...)
-			return nil
-		})
+	for _, run := range runs {
+		c.assemblies.start(ctx, c.ptxas, run, run.module, c.read.selected(run.module))
 	}
-	if _ = assembling.Wait(); ctx.Err() == nil {
-		c.assemblies.takeAssemblies()
-	}
+	c.assemblies.finish(ctx, c.app)
 }
 
 // assembledOtherwise reports whether ptxas made something else of a function.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 
-	"ptxview/model"
 	"ptxview/model/diff"
 	"ptxview/model/export"
 	"ptxview/model/source"
@@ -108,9 +107,7 @@ func (c *comparison) sideRecord(side diff.Side) *diffSideRecord {
 		return nil
 	}
 	record := &diffSideRecord{Place: export.PlaceOf(side.Module, side.Function.Line), Name: side.Function.Name, Figures: map[string]int64{}}
-	if run := c.assemblies.runOf[side.Stats]; run != nil {
-		record.Assembled = run.record(side.Function)
-	}
+	record.Assembled = c.assemblies.record(side.Stats)
 	return record
 }
 
@@ -121,16 +118,6 @@ func excerptRecordOf(e diff.Excerpt) *excerptRecord {
 	record := &excerptRecord{Place: export.PlaceOf(e.Module, e.Line), Text: e.Text, Marks: make([][2]int32, len(e.Marks))}
 	for i, mark := range e.Marks {
 		record.Marks[i] = [2]int32{mark.Start, mark.End}
-	}
-	return record
-}
-
-// record returns what the run says of one of its kernels.
-func (run *assembly) record(kernel *model.Function) *assembledRecord {
-	k := run.result.Kernels[kernel.Name]
-	record := &assembledRecord{run.result.Arch, run.result.Flags, k.Registers, k.StackBytes, k.SpillStoreBytes, k.SpillLoadBytes, k.SharedBytes, nil}
-	if k.HasBarriers {
-		record.Barriers = &k.Barriers
 	}
 	return record
 }

@@ -100,7 +100,9 @@ func (g *grep) run(ctx context.Context, paths []string) error {
 	}
 	var lines lineInformation
 	for m, functions := range g.read.modules(ctx, paths) {
-		lines.note(m, g.query.Answerable(m, functions))
+		if !lines.note(m, g.query.Answerable(m, functions)) {
+			continue
+		}
 		g.reportDamage(m, functions)
 		for result, err := range search(ctx, m, functions) {
 			switch {
@@ -120,6 +122,9 @@ func (g *grep) run(ctx context.Context, paths []string) error {
 	answered := lines.report(g.app)
 	if total == 0 {
 		g.answerNo()
+		if doubt := g.query.Doubt(); doubt != "" && answered {
+			g.message("ptxview", "warning", doubt)
+		}
 	}
 	switch {
 	case ctx.Err() != nil:
@@ -188,8 +193,9 @@ type lineInformation struct {
 	causes map[string]error // nil for an input that can
 }
 
-// note takes what [query.Query.Answerable] says of a module.
-func (l *lineInformation) note(m *model.Module, cause error) {
+// note takes what [query.Query.Answerable] says of a module, and reports
+// whether that module can answer.
+func (l *lineInformation) note(m *model.Module, cause error) bool {
 	if l.causes == nil {
 		l.causes = map[string]error{}
 	}
@@ -198,6 +204,7 @@ func (l *lineInformation) note(m *model.Module, cause error) {
 	} else if cause == nil {
 		l.causes[m.Input] = nil
 	}
+	return cause == nil
 }
 
 // report fails each input that cannot answer, and says whether any could.

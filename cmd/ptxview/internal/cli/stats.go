@@ -2,14 +2,12 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/sync/errgroup"
 
 	"ptxview/model"
 	"ptxview/model/ptxas"
@@ -60,17 +58,7 @@ type statistics struct {
 	name       func(*model.Function) string
 	sort       string
 	sortColumn *stats.Column
-
-	runs  []*assembly
-	runOf map[*stats.Row]*assembly
-}
-
-// assembly is one run of ptxas on a module.
-type assembly struct {
-	module *model.Module
-	rows   []*stats.Row // its kernels
-	result *ptxas.Result
-	err    error
+	assemblies assemblies
 }
 
 func (s *statistics) run(ctx context.Context, paths []string) (err error) {
@@ -80,10 +68,8 @@ func (s *statistics) run(ctx context.Context, paths []string) (err error) {
 			return err
 		}
 	}
-	// One ptxas can take a gigabyte.
-	const maxAssemblers = 4
-	var assembling errgroup.Group
-	assembling.SetLimit(min(runtime.GOMAXPROCS(0), maxAssemblers))
+	// The heap is mostly text, which is cheap to collect, and a module can be 40 MB.
+	defer debug.SetGCPercent(debug.SetGCPercent(60))
 	var all []*stats.Row
 	for m, functions := range s.read.modules(ctx, paths) {
 		s.reportDamage(m, functions)
@@ -91,63 +77,32 @@ func (s *statistics) run(ctx context.Context, paths []string) (err error) {
 		if err != nil && ctx.Err() == nil {
 			s.fail(moduleName(m), err)
 		}
-		// The rows stay until the end, and must not keep a whole library's text.
-		place := &model.Module{Origin: m.Origin, Index: m.Index, Targets: m.Targets}
-		for _, r := range rows {
-			r.Module = place
-		}
 		all = append(all, rows...)
-		run := &assembly{module: place, rows: slices.DeleteFunc(rows, func(r *stats.Row) bool { return r.Function.Kind != model.Entry })}
+		run := &assembly{module: detach(m, rows), rows: slices.DeleteFunc(rows, func(r *stats.Row) bool { return r.Function.Kind != model.Entry })}
 		if assembler != nil && len(run.rows) > 0 {
-			s.runs = append(s.runs, run)
-			assembling.Go(func() error {
-				run.result, run.err = assembler.Assemble(ctx, m, run.kernels(len(functions) < len(m.Functions))...)
-				return nil
-			})
+			s.assemblies.start(ctx, assembler, run, m, functions)
 		}
 	}
-	if err := errors.Join(assembling.Wait(), ctx.Err()); err != nil {
-		return err
+	if s.assemblies.finish(ctx, s.app); ctx.Err() != nil {
+		return ctx.Err()
 	}
-	s.takeAssemblies()
 	s.order(all)
 	if *s.json {
 		return s.writeJSON(all)
 	}
-	s.printTable(all, assembler)
+	s.printTable(all)
 	return nil
 }
 
-// kernels returns what to assemble: the selected kernels, or nil for all.
-func (run *assembly) kernels(selecting bool) (kernels []*model.Function) {
-	for i := 0; selecting && i < len(run.rows); i++ {
-		kernels = append(kernels, run.rows[i].Function)
+// detach leaves rows only what is printed of them, so that they do not keep a
+// whole library's text and outline until the end. It returns their new module.
+func detach(m *model.Module, rows []*stats.Row) *model.Module {
+	place := &model.Module{Origin: m.Origin, Index: m.Index, Targets: m.Targets}
+	for _, r := range rows {
+		f := r.Function
+		r.Module, r.Function = place, &model.Function{Name: f.Name, Kind: f.Kind, Line: f.Line, InstructionCount: f.InstructionCount, Mnemonics: f.Mnemonics}
 	}
-	return kernels
-}
-
-func (s *statistics) takeAssemblies() {
-	s.runOf = map[*stats.Row]*assembly{}
-	for _, run := range s.runs {
-		if run.result != nil {
-			for _, d := range run.result.Diagnostics {
-				s.diagnose(run.module, d)
-			}
-			for _, note := range run.result.Notes {
-				s.message(moduleName(run.module), "warning", note)
-			}
-		}
-		if run.err != nil {
-			s.fail(moduleName(run.module), run.err)
-			continue
-		}
-		for _, r := range run.rows {
-			if k, ok := run.result.Kernels[r.Function.Name]; ok {
-				s.runOf[r] = run
-				r.Assembled = &stats.Assembled{Registers: int64(k.Registers), StackBytes: k.StackBytes, SpillStoreBytes: k.SpillStoreBytes, SpillLoadBytes: k.SpillLoadBytes}
-			}
-		}
-	}
+	return place
 }
 
 func (s *statistics) order(rows []*stats.Row) {
@@ -158,7 +113,7 @@ func (s *statistics) order(rows []*stats.Row) {
 	}
 }
 
-func (s *statistics) printTable(rows []*stats.Row, assembler *ptxas.Assembler) {
+func (s *statistics) printTable(rows []*stats.Row) {
 	if len(rows) == 0 {
 		if s.read.yielded > 0 {
 			s.message("ptxview", "warning", "no function has a body")
@@ -166,16 +121,11 @@ func (s *statistics) printTable(rows []*stats.Row, assembler *ptxas.Assembler) {
 		return
 	}
 	kernelTable{s.Painter, rows, s.name}.write(s.out, s.width())
-	var notes []string
-	for _, run := range s.runs {
-		if run.err == nil {
-			notes = append(notes, fmt.Sprintf("ptxas %s %s", assembler.Version, strings.Join(run.result.Flags, " ")))
-		}
-	}
-	if slices.Sort(notes); len(notes) == 0 && s.terminal {
+	notes := s.assemblies.commands()
+	if len(notes) == 0 && s.terminal {
 		notes = []string{stats.Caveat}
 	}
-	for _, note := range slices.Compact(notes) {
+	for _, note := range notes {
 		s.printf("%s\n", s.Paint(note, style.Dim))
 	}
 }

@@ -20,17 +20,6 @@ type statsRecord struct {
 	Assembled        *assembledRecord `json:"assembled,omitempty"`
 }
 
-type assembledRecord struct {
-	Arch            string   `json:"arch"`
-	Flags           []string `json:"flags"`
-	Registers       int      `json:"registers"`
-	StackBytes      int64    `json:"stack_bytes"`
-	SpillStoreBytes int64    `json:"spill_store_bytes"`
-	SpillLoadBytes  int64    `json:"spill_load_bytes"`
-	SharedBytes     int64    `json:"shared_bytes"`
-	Barriers        *int     `json:"barriers,omitempty"`
-}
-
 func (s *statistics) writeJSON(rows []*stats.Row) error {
 	document, columns := s.document(), stats.Columns()
 	document.List("functions")
@@ -38,7 +27,7 @@ func (s *statistics) writeJSON(rows []*stats.Row) error {
 		f := r.Function
 		record := statsRecord{
 			Place: export.PlaceOf(r.Module, f.Line), Name: f.Name, Demangled: f.Names().Full, Kind: f.Kind.String(), InstructionCount: f.InstructionCount,
-			Opcodes: map[string]int{}, Counts: map[string]int64{}, Loops: export.LoopsOf(r.Loops),
+			Opcodes: map[string]int{}, Counts: map[string]int64{}, Loops: export.LoopsOf(r.Loops), Assembled: s.assemblies.record(r),
 		}
 		for _, share := range stats.Mix(f) {
 			record.Opcodes[share.Opcode] = share.Count
@@ -51,13 +40,6 @@ func (s *statistics) writeJSON(rows []*stats.Row) error {
 				*sizes[c.Key] = &value
 			case c.Unit == stats.Instructions && c.Query != "":
 				record.Counts[c.Key] = value
-			}
-		}
-		if run := s.runOf[r]; run != nil {
-			k := run.result.Kernels[f.Name]
-			record.Assembled = &assembledRecord{run.result.Arch, run.result.Flags, k.Registers, k.StackBytes, k.SpillStoreBytes, k.SpillLoadBytes, k.SharedBytes, nil}
-			if k.HasBarriers {
-				record.Assembled.Barriers = &k.Barriers
 			}
 		}
 		document.Add(record)

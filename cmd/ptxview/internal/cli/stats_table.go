@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"io"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -29,49 +30,62 @@ const (
 	bandGap      = "  "
 )
 
-// write prints the table. What does not fit the width beside a readable name goes
-// into further tables of the same rows. A width of 0 is no limit.
+// write prints the table within a width, where 0 is no limit. If that leaves no
+// room for readable names, each goes on a line above its figures, and figures
+// that still do not fit go into further tables of the same rows.
 func (t kernelTable) write(w io.Writer, width int) {
-	const nameRoom = 24
-	names, longest := make([]string, headingLines, headingLines+len(t.rows)), 0
-	names[1] = t.Paint("function", style.Bold)
+	const nameRoom = 20
+	names, longest := band{"", t.Paint("function", style.Bold)}, len("function")
 	for _, r := range t.rows {
-		names = append(names, t.Paint(t.name(r.Function)))
+		name := t.Paint(t.name(r.Function))
+		names, longest = append(names, name), max(longest, style.Width(name))
 	}
-	for _, name := range names {
-		longest = max(longest, style.Width(name))
+	put := func(line string) {
+		if width > 0 {
+			line = style.Clip(line, width)
+		}
+		_, _ = fmt.Fprintln(w, strings.TrimRight(line, " "))
 	}
-	for bands := t.bands(); len(bands) > 0; {
-		count, used := 0, 0
-		for ; count < len(bands); count++ {
-			next := style.Width(bands[count][0]) + len(bandGap)
-			if width > 0 && count > 0 && used+next+min(longest, nameRoom) > width {
-				break
-			}
-			used += next
+	figures, labels := t.figures(), append(t.places(), names)
+	if all := slices.Concat(figures, labels); width == 0 || style.Width(across(all[:len(all)-1], 1)+bandGap)+min(longest, nameRoom) <= width {
+		for i := range names {
+			put(across(all, i))
 		}
-		for i, name := range names {
-			var line strings.Builder
-			for _, b := range bands[:count] {
-				line.WriteString(b[i] + bandGap)
+		return
+	}
+	const indent = "  "
+	for len(figures) > 0 {
+		count := 1
+		for count < len(figures) && style.Width(indent+across(figures[:count+1], 1)) <= width {
+			count++
+		}
+		for i := range names {
+			if i >= headingLines {
+				put(across(labels, i))
 			}
-			if width > 0 {
-				name = style.Clip(name, max(width-used, nameRoom/2))
-			}
-			if text := strings.TrimRight(line.String()+name, " "); text != "" {
-				_, _ = fmt.Fprintln(w, text)
+			if line := across(figures[:count], i); strings.TrimSpace(line) != "" {
+				put(indent + line)
 			}
 		}
-		if bands = bands[count:]; len(bands) > 0 {
-			_, _ = fmt.Fprintln(w)
+		if figures = figures[count:]; len(figures) > 0 {
+			put("")
 		}
 	}
 }
 
-func (t kernelTable) bands() (bands []band) {
+// across joins one line of each band.
+func across(bands []band, line int) string {
+	cells := make([]string, len(bands))
+	for i, b := range bands {
+		cells[i] = b[line]
+	}
+	return strings.Join(cells, bandGap)
+}
+
+func (t kernelTable) figures() (bands []band) {
 	for columns := stats.Shown(t.rows); len(columns) > 0; {
 		group, count := columns[0].Group, 1
-		for group != "" && count < len(columns) && columns[count].Group == group {
+		for count < len(columns) && columns[count].Group == group {
 			count++
 		}
 		b := make(band, headingLines+len(t.rows))
@@ -83,7 +97,7 @@ func (t kernelTable) bands() (bands []band) {
 		b[0] = t.Paint(group, style.Bold)
 		bands, columns = append(bands, aligned(b, -1)), columns[count:]
 	}
-	return append(bands, t.places()...)
+	return bands
 }
 
 // cells returns a column's heading and its figures.
@@ -119,14 +133,28 @@ func (t kernelTable) places() (bands []band) {
 	if differs(func(m *model.Module) any { return m.Target() }) {
 		add("target", func(r *stats.Row) string { return r.Module.Target() })
 	}
-	if differs(func(m *model.Module) any { return m.Input }) {
-		add("place", func(r *stats.Row) string { return placeOf(r.Module, r.Function.Line) })
-	} else if differs(func(m *model.Module) any { return m.Index }) {
-		add("line", func(r *stats.Row) string {
-			return strings.TrimPrefix(placeOf(r.Module, r.Function.Line)[len(first.Input):], ":")
+	if differs(func(m *model.Module) any { return moduleName(m) + strconv.Itoa(m.Index) }) {
+		shared := sharedPath(t.rows)
+		add("place", func(r *stats.Row) string {
+			return strings.TrimPrefix(placeOf(r.Module, r.Function.Line)[len(shared):], ":")
 		})
 	}
 	return bands
+}
+
+// sharedPath returns the input that all rows have, or else the folder that they do.
+func sharedPath(rows []*stats.Row) string {
+	shared := rows[0].Module.Input
+	if !slices.ContainsFunc(rows, func(r *stats.Row) bool { return r.Module.Input != shared }) {
+		return shared
+	}
+	shared, _ = filepath.Split(shared)
+	for _, r := range rows {
+		for !strings.HasPrefix(r.Module.Input, shared) {
+			shared, _ = filepath.Split(shared[:len(shared)-1])
+		}
+	}
+	return shared
 }
 
 // aligned pads lines to the widest: after them for side +1, before them for -1.
