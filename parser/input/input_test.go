@@ -164,9 +164,16 @@ func TestBombsAreRefused(t *testing.T) {
 				total += n
 			}
 		}
-		if total > max(257<<20, 250*int64(len(data))) || last == nil || !strings.Contains(last.Error(), "expands past the limit") {
+		if total > map[string]int64{"file": 2 << 20, "binary": 250 * int64(len(data))}[name] || last == nil || !strings.Contains(last.Error(), "expands past the limit") {
 			t.Errorf("%s: read %d bytes, then %v", name, total, last)
 		}
+	}
+}
+
+func TestTextThatOnlyLooksLikeABombIsRead(t *testing.T) {
+	text := strings.Repeat(module, 200_000)
+	if got := pipe(t, zstded([]byte(text))); len(got) != 1 || got[0].err != nil || got[0].content != text {
+		t.Errorf("got %d bytes and %v", len(got[0].content), got[0].err)
 	}
 }
 

@@ -8,7 +8,7 @@ const (
 	maxModule = 256 << 20
 	// An input may decompress to freeExpansion bytes, and beyond that to maxRatio
 	// times what was read of it. Real libraries stay under 50.
-	freeExpansion = 256 << 20
+	freeExpansion = 60 << 20
 	maxRatio      = 250
 	// maxWindow bounds the history that a zstd file may ask for: zstd --long=27.
 	maxWindow = 128 << 20

@@ -6,7 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
+	"path/filepath"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
@@ -44,7 +46,8 @@ func (r *reader) file(f file) {
 		raw.Reader = interruptible(ctx, func() (io.ReadCloser, error) { return r.open(f.path) })
 	}
 
-	stream := bufio.NewReaderSize(raw, bufferSize)
+	outermost := bufio.NewReaderSize(raw, bufferSize)
+	stream, used := outermost, func() int64 { return raw.count - int64(outermost.Buffered()) }
 	for layer := 0; ; layer++ {
 		head, err := peek(stream)
 		if err == nil {
@@ -63,7 +66,7 @@ func (r *reader) file(f file) {
 		case layer == maxLayers:
 			r.fail(origin, fmt.Errorf("it is compressed more than %d times over, which is the limit", maxLayers))
 		default:
-			inner, err := format.expand(stream, raw)
+			inner, err := format.expand(stream, used)
 			if err != nil {
 				r.fail(origin, err)
 				return
@@ -104,8 +107,11 @@ func (r *reader) spooled(f file, stream io.Reader, raw *meter) {
 	}
 	defer scratch.Close() //nolint:errcheck // it vanishes
 	size, err := io.Copy(scratch, stream)
+	if failure := new(fs.PathError); errors.As(err, &failure) && failure.Path == scratch.Name() {
+		err = fmt.Errorf("cannot keep a copy of the binary in %s: %w", filepath.Dir(failure.Path), failure.Err)
+	}
 	if err != nil {
-		r.fail(f.origin(), fmt.Errorf("cannot copy the binary to a scratch file: %w", err))
+		r.fail(f.origin(), err)
 		return
 	}
 	r.binary(f, io.NewSectionReader(scratch, 0, size), raw.count, func(int64) {})
