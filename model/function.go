@@ -57,7 +57,8 @@ type Function struct {
 	InstructionCount int
 	Mnemonics        []MnemonicCount // in order of first appearance
 	Labels           []Label
-	HasLineInfo      bool // the body holds a .loc
+	Variables        []Variable // those of the body that are in memory: no registers, no call parameters
+	HasLineInfo      bool       // the body holds a .loc
 
 	names atomic.Pointer[Names]
 }

@@ -19,9 +19,12 @@ func (p *parser) declaration(s *model.Statement) bool {
 	}
 	declares := new(model.Declared)
 	s.Declares = declares
-	// As in C, a declaration need not declare anything.
-	if p.accept(';') {
-		return true
+	// As in C, a declaration may lack a name. It is then no part of the outline.
+	if p.peek() == ';' {
+		if common.Line, common.Column = p.position(p.pos); !p.outlining {
+			declares.Variables = []model.Variable{common}
+		}
+		return p.accept(';')
 	}
 	return p.list(func() bool {
 		v := common

@@ -121,6 +121,7 @@ func (p *parser) abandon(s *model.Statement, stops string) {
 	} else {
 		p.starved = true
 	}
+	rest, _, _ = strings.Cut(rest, "//")
 	p.end = max(p.pos+len(strings.TrimRight(rest, " \t\r")), min(int(s.Span.Start)+1, len(p.src)))
 	p.finish(s)
 	p.problemPos = min(p.problemPos, p.end)

@@ -97,8 +97,11 @@ func (p *parser) startsFragment() bool {
 		if name == "" || !ahead.accept(':') {
 			rest := ahead.src[ahead.end:ahead.lineEnd(ahead.end)]
 			rest = rest[:min(len(rest), 200)]
-			return isOpcode(name) && (ahead.wordEnd(ahead.end) > ahead.end || strings.Contains(rest, ";") && !strings.ContainsAny(rest, "=")) ||
-				name != "" && ahead.wordEnd(ahead.end) > ahead.end && strings.Contains(rest, " %") && strings.Contains(rest, ";")
+			ended := strings.Contains(rest, ";") && !strings.Contains(rest, "=")
+			if ahead.wordEnd(ahead.end) > ahead.end {
+				return isOpcode(name) || name != "" && ended && strings.Contains(rest, " %")
+			}
+			return isOpcode(name) && ended && rest[0] != '('
 		}
 	}
 	return false

@@ -98,7 +98,8 @@ func (p *parser) startsStatement(i int, previous byte, open int) bool {
 	if next := p.at(p.run(end, blank)); next == ':' || next == ',' || next == '}' {
 		return next == ':'
 	}
-	return isOpcode(p.src[i:end]) || p.framingAt(i)
+	dotted := p.dottedEnd(end)
+	return dotted > end && p.at(p.run(dotted, blank)) == '%' || isOpcode(p.src[i:end]) || p.framingAt(i)
 }
 
 // looksLikeVector tells "{%r1, %r2}" at i from a brace that opens a block.

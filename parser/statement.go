@@ -48,7 +48,18 @@ func (p *parser) block(depth int) bool {
 		case p.atEnd() || p.leavesFunction(c):
 			return false
 		default:
-			p.recovering((*parser).statement)
+			p.noteVariables(p.recovering((*parser).statement))
+		}
+	}
+}
+
+func (p *parser) noteVariables(s *model.Statement) {
+	if !p.outlining || s.Kind != model.Declaration {
+		return
+	}
+	for _, v := range s.Variables() {
+		if v.Space != "reg" && v.Space != "param" {
+			p.function.Variables = append(p.function.Variables, v)
 		}
 	}
 }

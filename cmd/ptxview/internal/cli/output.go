@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"strings"
@@ -98,7 +99,10 @@ func moduleName(m *model.Module) string {
 }
 
 // document starts the JSON result. Close it with closeDocument.
-func (o *output) document() *export.Document { return export.NewDocument(o.out) }
+func (o *output) document() *export.Document {
+	// Hiding the type keeps bufio from sharing the buffer, so a document can be dropped.
+	return export.NewDocument(struct{ io.Writer }{o.out})
+}
 
 // closeDocument ends the JSON result, or drops it if not one module could be read.
 func (a *app) closeDocument(document *export.Document, read *reader) error {

@@ -1,0 +1,114 @@
+package cli
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"ptxview/model"
+	"ptxview/model/export"
+	"ptxview/parser"
+	"ptxview/search"
+	"ptxview/views/style"
+)
+
+func init() { register((*app).searchCommand) }
+
+type searchResult struct {
+	Kind      string `json:"kind"`
+	Name      string `json:"name"`
+	Demangled string `json:"demangled,omitempty"`
+	Count     int    `json:"count"`
+	export.Place
+}
+
+func (a *app) searchCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "search WORDS [INPUT...]",
+		Short: "Find opcodes and symbols by a few of their letters",
+		Long: `Find opcodes, functions, variables, parameters and labels, best first, as / does in the explorer.
+Each result has its first place and a count: of instructions for an opcode, and of declarations otherwise.`,
+		Example: `  ptxview search ldglobalv4 k.ptx
+  ptxview search 'philox normal' libcurand.so --limit 5`,
+		Args: needArgs("WORDS"),
+	}
+	read, asJSON := a.newReader(cmd), jsonFlag(cmd)
+	limit := cmd.Flags().Int("limit", 50, "print at most `N` results; 0 prints all")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if *limit < 0 || strings.TrimSpace(args[0]) == "" {
+			return usageError(cmd, errors.New("search needs at least one word, and a --limit of 0 or more"))
+		}
+		read.parse.Spool = new(parser.Spool) // to find an opcode's line
+		var index search.Index
+		for m := range read.modules(cmd.Context(), args[1:]) {
+			index.Add(m, read.items(m))
+		}
+		names, total := index.Search(cmd.Context(), args[0], search.Options{Limit: *limit})
+		if total == 0 {
+			a.answerNo()
+		}
+		for i := range names {
+			if err := placeOpcode(&names[i]); err != nil {
+				return err
+			}
+		}
+		if *asJSON {
+			return a.printSearchJSON(names, total, read)
+		}
+		a.printSearch(args[0], names, total)
+		return nil
+	}
+	return cmd
+}
+
+// placeOpcode finds the first line with an opcode, which the outline does not keep.
+func placeOpcode(name *search.Name) error {
+	if name.Kind != search.Opcode {
+		return nil
+	}
+	return name.Module.Visit(name.Function, func(body *model.Body) {
+		name.Line = body.Statements[name.Occurrences(body)[0]].Line
+	})
+}
+
+func (a *app) printSearchJSON(names []search.Name, total int, read *reader) error {
+	document := a.document()
+	document.Field("total", total)
+	document.List("results")
+	for _, name := range names {
+		result := searchResult{Kind: name.Kind.String(), Name: name.Name, Count: name.Count, Place: export.PlaceOf(name.Module, name.Line)}
+		if text := name.Text(); text != name.Name {
+			result.Demangled = text
+		}
+		document.Add(result)
+	}
+	return a.closeDocument(document, read)
+}
+
+func (a *app) printSearch(words string, names []search.Name, total int) {
+	placeWidth, countWidth := 0, 0
+	for _, name := range names {
+		placeWidth = max(placeWidth, style.Width(style.Printable(placeOf(name.Module, name.Line))))
+		countWidth = max(countWidth, len(style.Count(name.Count)))
+	}
+	for _, name := range names {
+		a.printf("%s  %-9s  %s  %s\n", style.Pad(a.Paint(placeOf(name.Module, name.Line), style.Magenta), placeWidth),
+			name.Kind, style.Pad(style.Count(name.Count), -countWidth), a.marked(name.Text(), words))
+	}
+	if total > len(names) && a.terminal {
+		a.printf("%s\n", a.Paint("and "+style.Count(total-len(names))+" more: --limit 0 prints all", style.Dim))
+	}
+}
+
+func (a *app) marked(name, words string) string {
+	var out strings.Builder
+	for run, matched := range search.Marked(name, words) {
+		if matched {
+			out.WriteString(a.Paint(run, style.Bold, style.Red))
+		} else {
+			out.WriteString(a.Paint(run))
+		}
+	}
+	return out.String()
+}
