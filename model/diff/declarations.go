@@ -83,11 +83,11 @@ func (u *unit) entries() ([]*entry, error) {
 		default:
 			continue
 		}
-		text, err := u.Module.Loader.Text(item.Extent)
+		body, err := u.Module.Body(item.Extent)
 		if err != nil {
 			return nil, err
 		}
-		e.text = (&model.Body{Text: text}).Flat(model.Span{End: int32(len(text))})
+		e.text = body.Flat(model.Span{End: int32(len(body.Text))})
 		e.content = e.digest(func(string) string { return "" })
 		entries = append(entries, &e)
 	}
@@ -137,9 +137,9 @@ func compareEntries(olds, news []*entry) []Declaration {
 	p.by(false, func(e *entry) key { return key{name: withoutHashes(model.Demangle(e.name))} })
 	for i, e := range news {
 		if old := p.OfNew[i]; old != align.None && olds[old].name != e.name {
-			e.unit.oldNames[e.name] = olds[old].name
+			e.unit.rename(e.name, olds[old].name)
 		} else if old == align.None && numbered.MatchString(e.name) {
-			e.unit.oldNames[e.name] = "new " + e.name // The old build may use its name for another.
+			e.unit.rename(e.name, "new "+e.name) // The old build may use its name for another.
 		}
 	}
 	var declarations []Declaration

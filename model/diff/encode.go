@@ -17,10 +17,18 @@ type encoder struct {
 
 	names *scope.Names
 	unit  *unit
-	title uint64 // stands for the function's own name
+	header
 	roles []role // by symbol
 	// declarations holds the symbols that lines of the code declare, in order.
 	declarations []scope.ID
+}
+
+// header is how a function's header is compared.
+type header struct {
+	title uint64 // stands for the function's own name
+	// byPosition says that both versions have as many parameters, so that each is
+	// the one at its place in the other, whatever became of its type.
+	byPosition bool
 }
 
 // role is how a symbol is compared.
@@ -30,8 +38,8 @@ type role struct {
 	used   bool
 }
 
-func (e *encoder) encode(u *unit, names *scope.Names, title uint64) {
-	e.unit, e.names, e.title = u, names, title
+func (e *encoder) encode(u *unit, names *scope.Names, h header) {
+	e.unit, e.names, e.header = u, names, h
 	e.Lines, e.Uses, e.statements, e.symbols = e.Lines[:0], e.Uses[:0], e.statements[:0], e.symbols[:0]
 	e.assignRoles()
 	for i := range names.Body.Statements {
@@ -172,8 +180,13 @@ func (e *encoder) other(index int, s *model.Statement) align.Line {
 		}
 	}
 	line := align.Line{Shape: shape.all, Kin: align.Mix(0, uint64(s.Kind)), Kind: align.Declaration}
-	if s.Kind == model.Directive {
+	switch {
+	case s.Kind == model.Directive:
 		line.Kin = hashText(s.Name)
+	case s.Kind == model.Parameter && e.byPosition:
+		// Only the Head and the other parameters come before it.
+		position := uint64(len(e.Lines))
+		line.Shape, line.Kin = align.Mix(line.Shape, position), align.Mix(line.Kin, position)
 	}
 	return line
 }

@@ -18,6 +18,14 @@ type unit struct {
 	couple  int // shared with its partner alone
 	// oldNames holds what the old build calls the symbols that it names otherwise.
 	oldNames map[string]string
+	// reusesNames says that the old build has one of those names for something else.
+	reusesNames bool
+}
+
+// rename notes what the old build calls a symbol of this module.
+func (u *unit) rename(name, old string) {
+	u.oldNames[name] = old
+	u.reusesNames = u.reusesNames || u.partner == nil || u.partner.Lookup(name) != nil
 }
 
 // identity returns the name by which both builds know a symbol of the module.
@@ -98,7 +106,7 @@ func (b *builds) pairFunctions() []*Function {
 		if old := p.OfNew[i]; old != align.None {
 			f = &Function{Old: p.old[old], New: side}
 			if name := f.Old.Function.Name; name != side.Function.Name {
-				side.unit.oldNames[side.Function.Name] = name
+				side.unit.rename(side.Function.Name, name)
 			}
 		}
 		functions = append(functions, f)

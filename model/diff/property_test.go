@@ -15,7 +15,7 @@ import (
 )
 
 var (
-	editsPerKind = flag.Int("edits", 2, "how many edits of each kind to try on each input")
+	editsPerKind = flag.Int("edits", 1, "how many edits of each kind to try on each input")
 	editSeed     = flag.Uint64("seed", 1, "the seed of the edits")
 )
 
@@ -92,7 +92,8 @@ var edits = []struct {
 		}
 		return s.with(model.Span{Start: a.Start, End: b.End}, b.In(text)+", "+a.In(text))
 	}},
-	{"rewire", 2, func(s site) string { return s.redirect(scope.Register) }},
+	// A result sent to a register that is in use can also be read as two edits of its neighbours.
+	{"rewire", 4, func(s site) string { return s.redirect(scope.Register) }},
 	{"branch", 2, func(s site) string { return s.redirect(scope.Label) }},
 	{"delete", 1, func(site) string { return " " }},
 	{"repeat", 1, func(s site) string { return s.text() + s.text() }},

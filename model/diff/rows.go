@@ -84,18 +84,22 @@ func (s Side) body() (*model.Body, error) {
 type comparer struct {
 	old, new encoder
 	result   *align.Result
+	shortcut shortcut
 }
 
 func (c *comparer) load(f *Function, old, new *model.Body) {
-	var oldTitle, newTitle uint64
-	if f.Old.Function != nil && f.New.Function != nil && f.Old.Function.Name != f.New.Function.Name {
-		oldTitle = hashText(withoutHashes(f.Old.Function.Names().Full))
-		newTitle = hashText(withoutHashes(f.New.Function.Names().Full))
+	var oldHeader, newHeader header
+	if x, y := f.Old.Function, f.New.Function; x != nil && y != nil {
+		oldHeader.byPosition = len(x.Params) == len(y.Params)
+		newHeader = oldHeader
+		if x.Name != y.Name {
+			oldHeader.title, newHeader.title = hashText(withoutHashes(x.Names().Full)), hashText(withoutHashes(y.Names().Full))
+		}
 	}
 	// An empty body resolves in any module.
 	oldUnit, newUnit := cmp.Or(f.Old.unit, f.New.unit), cmp.Or(f.New.unit, f.Old.unit)
-	c.old.encode(oldUnit, oldUnit.Resolve(old), oldTitle)
-	c.new.encode(newUnit, newUnit.Resolve(new), newTitle)
+	c.old.encode(oldUnit, oldUnit.Resolve(old), oldHeader)
+	c.new.encode(newUnit, newUnit.Resolve(new), newHeader)
 }
 
 func (c *comparer) release() {
@@ -105,7 +109,7 @@ func (c *comparer) release() {
 
 // count settles the status and the counts of a function that both builds have.
 func (c *comparer) count(f *Function) error {
-	if f.Status != Same {
+	if f.Status != Same || c.shortcut.proves(f) {
 		return nil
 	}
 	var newErr error

@@ -24,15 +24,15 @@ const maxListed = 16
 func explainDeclaration(names *scope.Names, s *model.Statement) *Explanation {
 	variables := s.Variables()
 	if len(variables) == 0 {
-		return &Explanation{Title: "declaration", Summary: "Declares nothing that could be read."}
+		return &Explanation{Title: "declaration", Summary: "Declares nothing that could be read"}
 	}
 	v := &variables[0]
-	e := &Explanation{Title: v.Name, Summary: "Declares a variable in the ." + v.Space + " space."}
+	e := &Explanation{Title: v.Name, Summary: "Declares a variable in the ." + v.Space + " space"}
 	switch {
 	case s.Kind == model.Parameter:
-		e.Summary = "A parameter of the function."
+		e.Summary = "A parameter of the function"
 	case v.Space == "reg":
-		e.Summary = "Declares virtual registers. The assembler decides how many real ones they take."
+		e.Summary = "Declares virtual registers. The assembler decides how many real ones they take"
 	}
 	e.keyword(v.Linkage, "linkage")
 	e.keyword(v.Space, isa.RoleSpace)
@@ -130,15 +130,15 @@ func parameterPlace(m *model.Module, v *model.Variable) []Section {
 }
 
 func explainHead(names *scope.Names, s *model.Statement) *Explanation {
-	e := &Explanation{Title: s.Name, Summary: "Begins a function."}
+	e := &Explanation{Title: s.Name, Summary: "Begins a function"}
 	symbol := names.Table.Lookup(s.Name)
 	if symbol == nil || symbol.Function() == nil {
 		return e
 	}
 	f := symbol.Function()
-	e.Title, e.Summary = f.Names().Plain, "A device function: other code on the GPU calls it."
+	e.Title, e.Summary = f.Names().Plain, "A device function: other code on the GPU calls it"
 	if f.Kind == model.Entry {
-		e.Summary = "A kernel: a launch runs it once in every thread of a grid."
+		e.Summary = "A kernel: a launch runs it once in every thread of a grid"
 	}
 	e.keyword(f.Linkage, "linkage")
 	e.keyword(f.Kind.String(), "kind")

@@ -3,6 +3,7 @@ package explain
 import (
 	"cmp"
 	"fmt"
+	"strings"
 
 	"ptxview/model"
 	"ptxview/model/isa"
@@ -31,10 +32,15 @@ var argumentRoles = map[string][]string{
 
 func explainDirective(names *scope.Names, index int) *Explanation {
 	s := &names.Body.Statements[index]
-	e := &Explanation{Title: s.Name, Summary: cmp.Or(isa.Describe(s.Name), "Not a directive of PTX "+isa.NewestVersion.String())}
+	e := &Explanation{Title: s.Name, Summary: capitalised(isa.Describe(s.Name))}
 	if t, ok := isa.LookupType(s.Name[min(1, len(s.Name)):]); ok {
-		e.Summary = fmt.Sprintf("Data for a debugger, in units of %d bits.", t.Bits)
+		e.Summary = fmt.Sprintf("Data for a debugger, in units of %d bits", t.Bits)
 		return e
+	}
+	if e.Summary == "" {
+		e.Summary = "Not a directive of PTX " + isa.NewestVersion.String()
+		line, column := names.Body.Position(s, s.Span.Start)
+		e.Problems = []model.Diagnostic{{Line: line, Column: column, Message: "unknown directive `" + s.Name + "`"}}
 	}
 	roles := argumentRoles[s.Name]
 	if roles == nil {
@@ -68,19 +74,24 @@ func explainDirective(names *scope.Names, index int) *Explanation {
 	return e
 }
 
+func capitalised(text string) string {
+	first := min(1, len(text))
+	return strings.ToUpper(text[:first]) + text[first:]
+}
+
 func explainLabel(names *scope.Names, index int) *Explanation {
 	s := &names.Body.Statements[index]
-	e := &Explanation{Title: s.Name, Summary: "A label."}
+	e := &Explanation{Title: s.Name, Summary: "A label"}
 	id := names.At(index, s.Span.Start)
 	if id == scope.None {
 		return e
 	}
 	if kind := names.Symbols[id].Kind; kind != scope.Label {
-		e.Summary = "Names the " + kind.String() + " that follows."
+		e.Summary = "Names the " + kind.String() + " that follows"
 	}
 	uses := names.Uses(id)
 	if len(uses) == 0 {
-		e.Summary += " No instruction here names it; debug information may."
+		e.Summary += ". No instruction here names it, though debug information may"
 		return e
 	}
 	section := Section{Title: "Named by"}

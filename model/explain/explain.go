@@ -76,13 +76,13 @@ func Statement(names *scope.Names, index int) *Explanation {
 	case model.LabelDef:
 		return explainLabel(names, index)
 	case model.Open:
-		return &Explanation{Title: "{", Summary: "Opens a block. Names declared in it end with it."}
+		return &Explanation{Title: "{", Summary: "Opens a block. Names declared in it end with it"}
 	case model.Close:
-		return &Explanation{Title: "}", Summary: "Closes a block."}
+		return &Explanation{Title: "}", Summary: "Closes a block"}
 	case model.Comment:
-		return &Explanation{Title: "comment", Summary: "Not read by the assembler."}
+		return &Explanation{Title: "comment", Summary: "Not read by the assembler"}
 	}
-	return &Explanation{Title: "not PTX", Summary: "This text is no statement."}
+	return &Explanation{Title: "not PTX", Summary: "This text is no statement"}
 }
 
 // Alone resolves statements that stand in no module, for [Statement]. Their
@@ -101,7 +101,7 @@ func Word(word string) *Explanation {
 		return e
 	}
 	if meaning := isa.Describe(word); meaning != "" {
-		return &Explanation{Title: word, Summary: meaning}
+		return &Explanation{Title: word, Summary: capitalised(meaning)}
 	}
 	return nil
 }

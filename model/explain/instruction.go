@@ -35,10 +35,11 @@ func explainInstruction(names *scope.Names, index int) *Explanation {
 		}
 	}
 	if s.Broken {
-		return e // The syntax error says more than what follows from it.
+		// Of the operands, the syntax error says more than what follows from it.
+		in.binding = s.Op.Bare()
 	}
 	e.Problems = in.problems(names.Table.Module)
-	if len(in.binding.Problems) == 0 {
+	if len(in.binding.Problems) == 0 && !s.Broken {
 		e.Needs = needsOf(&in.binding)
 		e.Lanes = in.lanes()
 		e.Details = slices.DeleteFunc(in.details(), func(s Section) bool { return len(s.Facts)+len(s.Picture) == 0 })

@@ -101,11 +101,11 @@ func (in *instruction) holder(i, values int) []string {
 		return nil
 	case in.Op.Opcode == "wgmma" && i > 0 && in.Operands[i].Kind != model.Vector:
 		return []string{"in shared memory, by the descriptor " + in.text(i, "")}
-	case in.Op.Opcode == "wmma":
-		// Its fragments may hold an element more than once.
+	case in.Op.Opcode == "wmma" || values == 1:
+		// The fragments of wmma may hold an element more than once.
 		return []string{"in " + in.text(i, "")}
 	}
-	return []string{fmt.Sprintf("%d a thread in %s", values, in.text(i, ""))}
+	return []string{fmt.Sprintf("%d values a thread in %s", values, in.text(i, ""))}
 }
 
 // fragmentLayout says which elements each register holds.

@@ -31,6 +31,7 @@ type Cause struct {
 type demand struct {
 	isa.Needs
 	Cause
+	op *isa.Mnemonic // nil for a directive or a declaration
 }
 
 // Module reads every function of a module, on all cores, and returns the lowest
@@ -55,32 +56,33 @@ func Module(ctx context.Context, table *scope.Table) (Floor, error) {
 func featureDemands(uses []feature.Use) []demand {
 	demands := make([]demand, len(uses))
 	for i, use := range uses {
-		demands[i] = demand{use.Needs, Cause{Line: use.Line, What: strings.Clone(use.What)}}
+		demands[i] = demand{Needs: use.Needs, Cause: Cause{Line: use.Line, What: strings.Clone(use.What)}}
 	}
 	return demands
 }
 
-// instructionDemands returns those that ask for more than the ones before them.
+// instructionDemands returns those of the first use of each mnemonic, and of any
+// later one whose operands ask for more.
 func instructionDemands(names *scope.Names) []demand {
 	var demands []demand
 	var decoder Decoder
-	met := isa.Needs{Targets: isa.AllTargets}
+	met, seen := isa.Needs{Targets: isa.AllTargets}, map[*isa.Mnemonic]bool{}
 	for i := range names.Body.Statements {
 		s := &names.Body.Statements[i]
 		if s.Kind != model.Instruction || s.Broken {
 			continue
 		}
 		binding := decoder.bind(names, i)
-		if len(binding.Problems) > 0 || met.And(binding.Needs) == met {
+		if len(binding.Problems) > 0 || seen[s.Op] && met.And(binding.Needs) == met {
 			continue
 		}
-		met = met.And(binding.Needs)
+		met, seen[s.Op] = met.And(binding.Needs), true
 		for _, r := range binding.Requirements() {
 			cause := Cause{Line: s.Line, What: s.Op.Text}
-			if r.Cause != s.Op.Name {
+			if !strings.HasPrefix(r.Cause, s.Op.Opcode) {
 				cause.Part = r.Cause
 			}
-			demands = append(demands, demand{r.Needs, cause})
+			demands = append(demands, demand{r.Needs, cause, s.Op})
 		}
 	}
 	return demands
@@ -100,6 +102,21 @@ func floorOf(demands []demand) Floor {
 	// An old version cannot name a new target.
 	if lowest := f.Target.LowestVersion(); lowest > f.Version {
 		f.Version, f.VersionCause = lowest, f.TargetCause
+	}
+	// Some instructions came to a target later than to a newer one.
+	for _, d := range demands {
+		if d.op == nil || !f.Target.Known() {
+			continue
+		}
+		binding := d.op.Bare()
+		for version := f.Version; version <= isa.NewestVersion; version++ {
+			if version.Known() && len(binding.Check(version, f.Target)) == 0 {
+				if version > f.Version {
+					f.Version, f.VersionCause = version, &Cause{Line: d.Line, What: d.What}
+				}
+				break
+			}
+		}
 	}
 	return f
 }

@@ -41,7 +41,23 @@ func (d *Decoder) bind(names *scope.Names, index int) isa.Binding {
 	if len(s.Operands) == 0 && !strings.HasSuffix(s.Span.In(names.Body.Text), ";") {
 		return s.Op.Bare()
 	}
+	args := d.args.Of(names, index)
+	guessed := guessPredicates(s, args)
+	if binding := s.Op.Bind(args); !guessed || len(binding.Problems) == 0 {
+		return binding
+	}
 	return s.Op.Bind(d.args.Of(names, index))
+}
+
+// guessPredicates takes an undeclared %p1 for a predicate, as every compiler
+// does. That tells some forms apart, such as the two of cp.async with four operands.
+func guessPredicates(s *model.Statement, args []isa.Arg) (guessed bool) {
+	for i := range args {
+		if args[i].Kind == isa.ArgRegister && args[i].Type.Bits == 0 && strings.TrimRight(s.Operands[i].Name, "0123456789") == "%p" {
+			args[i].Type, guessed = isa.LookupType("pred")
+		}
+	}
+	return guessed
 }
 
 func (d *Decoder) describe(names *scope.Names, index int, binding *isa.Binding) []Operand {
@@ -140,12 +156,10 @@ func addressMeaning(space isa.Space) string {
 		return ""
 	case isa.Generic:
 		return "generic: its space is found at run time"
+	case isa.TensorMemory:
+		return "in tensor memory"
 	}
-	return "in " + memoryName(space)
-}
-
-func memoryName(space isa.Space) string {
-	return strings.TrimSuffix(space.String(), " memory") + " memory"
+	return "in " + space.String() + " memory"
 }
 
 // constantMeaning gives a constant in the form that its text hides.
@@ -157,13 +171,14 @@ func constantMeaning(body *model.Body, o *model.Operand, t isa.Type) string {
 	if o.Number == model.Unsigned {
 		decimal = strconv.FormatUint(uint64(o.Value), 10)
 	}
-	switch {
-	case text != decimal && (o.Value < 0 || o.Value > 9 || !strings.HasPrefix(text, "0")):
-		return decimal
-	case t.Class == isa.ClassBits && t.Bits <= 64 && (o.Value < 0 || o.Value > 9):
+	hex, err := strconv.ParseUint(strings.TrimPrefix(strings.ToLower(text), "0x"), 16, 64)
+	switch isHex := err == nil && text != decimal && hex == uint64(o.Value); {
+	case text == decimal && t.Class == isa.ClassBits && t.Bits <= 64 && uint64(o.Value) > 9:
 		return fmt.Sprintf("%#x", uint64(o.Value)&(math.MaxUint64>>(64-t.Bits)))
+	case text == decimal, isHex && (t.Class == isa.ClassBits || hex <= 9):
+		return ""
 	}
-	return ""
+	return decimal
 }
 
 // Number returns the value of a constant that is written as a float's bits, in

@@ -70,7 +70,11 @@ func (in *instruction) tensorMemoryTransfer() Section {
 	if in.Op.Writes&isa.TensorMemory != 0 {
 		registers, wait = len(in.Operands)-1, "st"
 	}
-	s.add("tile", "%d lanes by %d words of 32 bits", lanes, bits/32)
+	if len(in.modifiers(".pack", ".unpack")) > 0 {
+		s.add("tile", "%d lanes by %d columns, of which 16 bits each", lanes, bits/16)
+	} else {
+		s.add("tile", "%d lanes by %d columns of 32 bits", lanes, bits/32)
+	}
 	s.add("registers", "%d a thread, in %s", lanes*bits/32/warpSize, in.text(registers, "a vector"))
 	s.add("completion", "asynchronous: wait with tcgen05.wait::%s", wait)
 	return s

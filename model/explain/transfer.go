@@ -18,14 +18,15 @@ func (in *instruction) transfer() Section {
 		return s
 	}
 	switch {
+	case op.Name == "tcgen05.cp":
+		s.add("from", "shared memory, by the descriptor in %s", in.text(1, "the second operand"))
+		s.add("to", "tensor memory at %s", in.text(0, "the first operand"))
 	case op.Effects&isa.Copy != 0:
 		spaces := in.modifiers(".global", ".shared")
-		to, from := op.Writes.String(), op.Reads.String()
 		if len(spaces) == 2 {
-			to, from = spaces[0].Text[1:], spaces[1].Text[1:]
+			s.add("from", "%s at %s", spaces[1].Text[1:], in.text(1, "the second operand"))
+			s.add("to", "%s at %s", spaces[0].Text[1:], in.text(0, "the first operand"))
 		}
-		s.add("from", "%s at %s", from, in.text(1, "the second operand"))
-		s.add("to", "%s at %s", to, in.text(0, "the first operand"))
 	case op.Opcode == "clusterlaunchcontrol":
 		s.add("request", "cancel a cluster that has not started, so that this one can do its work")
 		s.add("answer", "16 bytes in shared memory at %s, for clusterlaunchcontrol.query_cancel", in.text(0, "the first operand"))
@@ -69,9 +70,9 @@ func (in *instruction) completion() string {
 		return barrier + " gets one arrival when this thread's earlier tcgen05 work has ended"
 	case op.Has(".bulk_group"):
 		return "close a group with cp.async.bulk.commit_group, and wait with cp.async.bulk.wait_group"
-	case op.Effects&isa.Copy != 0 && op.Opcode == "tcgen05":
+	case op.Name == "tcgen05.cp":
 		return "tcgen05.commit tells an mbarrier when it has ended"
-	case op.Effects&isa.Copy != 0 && !op.Has(".bulk"):
+	case op.Name == "cp.async":
 		return "close a group with cp.async.commit_group, and wait with cp.async.wait_group"
 	}
 	return ""

@@ -65,13 +65,7 @@ func (c *comparison) printSummary() {
 		line += "; " + style.Plural(n, "change") + " outside them"
 	}
 	c.printf("%s\n", line)
-	var notes []string
-	for _, run := range c.assemblies.runs {
-		if run.err == nil {
-			notes = append(notes, fmt.Sprintf("ptxas %s %s", c.ptxas.Version, strings.Join(run.result.Flags, " ")))
-		}
-	}
-	c.printNotes(notes)
+	c.printNotes(c.assemblies.commands())
 }
 
 func (c *comparison) printNotes(notes []string) {
@@ -168,17 +162,33 @@ func (c *comparison) printHunks(f *diff.Function) error {
 		if i > 0 {
 			c.printf("%s\n", c.Paint("@@", style.Cyan))
 		}
-		var shown source.Line
-		rows := changed.Rows[hunk.Start:hunk.End]
-		for i, row := range rows {
-			if location := changed.location(row); row.Status != diff.Same && location != nil && location.Line != shown {
-				shown = location.Line
-				c.printSource(f.New.Module, location, changed.inNewBuild(shown, rows[i:]))
-			}
-			c.printRow(changed, row)
-		}
+		c.printHunk(f.New.Module, changed, changed.Rows[hunk.Start:hunk.End])
 	}
 	return nil
+}
+
+func (c *comparison) printHunk(m *model.Module, f *changedFunction, rows []diff.Row) {
+	const shownOfMoved = 3
+	var shown source.Line
+	for len(rows) > 0 {
+		row := rows[0]
+		if location := f.location(row); row.Status != diff.Same && location != nil && location.Line != shown {
+			shown = location.Line
+			c.printSource(m, location, f.inNewBuild(shown, rows))
+		}
+		run := 1
+		for row.Moved && run < len(rows) && rows[run].Moved && rows[run].Status == row.Status {
+			run++
+		}
+		for i, row := range rows[:run] {
+			if i == shownOfMoved && run > 2*shownOfMoved {
+				c.printf("%*s%s\n", gutterWidth, "", c.Paint(fmt.Sprintf("… and %d more that only moved", run-i), style.Dim))
+				break
+			}
+			c.printRow(f, row)
+		}
+		rows = rows[run:]
+	}
 }
 
 // location returns the line of source behind a row, or nil.

@@ -36,7 +36,10 @@ func (e *explainer) print(s *subject) {
 		e.printf("\n%s %s\n", e.Paint("Needs", style.Bold), e.wrapped(needsText(isa.Needs{Version: s.Needs.Version, Targets: s.Needs.Targets}), len("Needs ")))
 		rows = nil
 		for _, r := range s.Needs.Causes {
-			rows = append(rows, []string{r.Cause, needsText(r.Needs)})
+			// The instruction as a whole is the cause that goes without saying.
+			if len(s.Needs.Causes) > 1 || !strings.HasPrefix(r.Cause, s.Title) {
+				rows = append(rows, []string{r.Cause, needsText(r.Needs)})
+			}
 		}
 		e.printRows(rows)
 	}

@@ -58,7 +58,8 @@ func (a *aligner) guessByDataFlow() Partners {
 		}
 	}
 	inOld, inNew := a.old.appearances(), a.new.appearances()
-	for _, seeds := range [][]Match{unique(a.old.values(), a.new.values()), unique(a.oldShapes, a.newShapes)} {
+	declarations := slices.DeleteFunc(unique(a.oldKin, a.newKin), func(m Match) bool { return a.old.Lines[m.Old].Kind != Declaration })
+	for _, seeds := range [][]Match{append(declarations, unique(a.old.values(), a.new.values())...), unique(a.oldShapes, a.newShapes)} {
 		for _, m := range seeds {
 			pairLines(m)
 		}
