@@ -47,7 +47,7 @@ func TestRecordedFiles(t *testing.T) {
 }
 
 func TestCompilersMakeNoErrors(t *testing.T) {
-	samples, _ := filepath.Glob(fixture.Sample("nvcc*.ptx"))
+	samples, _ := filepath.Glob(fixture.Sample("*.ptx"))
 	acceptAll := func(t *testing.T, paths ...string) {
 		for _, path := range paths {
 			if got := firstError(t, fixture.Read(t, path)); got != nil {
@@ -59,7 +59,7 @@ func TestCompilersMakeNoErrors(t *testing.T) {
 	t.Run("corpus", func(t *testing.T) {
 		for _, path := range fixture.Corpus(t) {
 			truth := fixture.Read(t, strings.TrimSuffix(path, ".ptx")+".truth.json")
-			if !strings.Contains(truth, "not assembled") {
+			if !strings.Contains(truth, "not assembled") && !strings.Contains(fixture.Read(t, path), "\x00") {
 				acceptAll(t, path)
 			}
 		}

@@ -35,8 +35,8 @@ type declaration struct {
 	*pass
 	site site
 	typ  isa.Type
-	// stored is false in a prototype, where ptxas gives a parameter no storage
-	// and so skips the rules of storage.
+	// stored is false in a prototype or with no name. ptxas then sets no storage
+	// aside, and skips the rules of storage.
 	stored bool
 }
 
@@ -59,6 +59,10 @@ func checkTopDeclarations(p *pass) {
 			}
 		}
 	}
+	// A declaration with no name is an item of no other kind.
+	for item := range p.items(model.InvalidItem) {
+		p.inside(item, func(p *pass) { p.checkDeclarations(atTop) })
+	}
 }
 
 func checkBodyDeclarations(p *pass) {
@@ -66,6 +70,10 @@ func checkBodyDeclarations(p *pass) {
 		p.checkSignature(&p.function.Signature, p.function.Kind, p.function.Defined)
 		p.checkParameterNames(&p.function.Signature, p.function.Kind)
 	}
+	p.checkDeclarations(inBody)
+}
+
+func (p *pass) checkDeclarations(site site) {
 	for i := range p.body.Statements {
 		s := &p.body.Statements[i]
 		switch {
@@ -74,7 +82,8 @@ func checkBodyDeclarations(p *pass) {
 			p.checkSignature(s.Declares.Prototype, model.Func, false)
 		case s.Kind == model.Declaration:
 			for i := range s.Declares.Variables {
-				p.checkVariable(&s.Declares.Variables[i], inBody, true)
+				v := &s.Declares.Variables[i]
+				p.checkVariable(v, site, v.Name != "")
 			}
 		}
 	}
@@ -166,7 +175,7 @@ func spaceFault(d *declaration) string {
 		return "`.tex` was removed in PTX 1.5: use `.global .texref`"
 	case space == "tex" && (d.site != atTop || !d.isScalar() || d.Type != "u32" && d.Type != "u64"):
 		return "a `.tex` variable is a single `.u32` or `.u64` outside functions"
-	case d.site == atTop && (space == "param" || (space == "reg" || space == "local") && !d.before(300)):
+	case d.site == atTop && d.stored && (space == "param" || (space == "reg" || space == "local") && !d.before(300)):
 		return fmt.Sprintf("a `.%s` variable belongs inside a function", space)
 	case d.site == inBody && space == "param" && d.before(200) && (!d.before(104) || d.function.Kind != model.Entry):
 		return "`.param` in a body needs `.version 2.0` or later"
@@ -222,10 +231,10 @@ func shapeFault(d *declaration) string {
 		return "a parameter's array has one dimension"
 	case slices.Min(d.Dims[min(1, len(d.Dims)-1):]) <= 0 && len(d.Dims) > 1:
 		return "only an array's first dimension may be left open"
-	case d.Dims[0] > 0 || d.site == funcParam || d.Linkage == "extern" || d.Init != nil:
+	case d.Dims[0] > 0 || d.site == funcParam && d.Space == "param" || d.Linkage == "extern" || d.Init != nil:
 		return ""
 	case d.isParameter():
-		return "only the last parameter of a device function may be an array of no fixed size"
+		return "only the last parameter of a device function, in `.param`, may be an array of no fixed size"
 	case d.Space == "shared":
 		return "the array " + quote(d.Name) + " needs a size; dynamic shared memory is `.extern .shared`, outside functions"
 	}
@@ -252,7 +261,7 @@ func opaqueFault(d *declaration) string {
 	switch {
 	case !d.isOpaque():
 		return ""
-	case !d.stored || d.site != inBody && len(d.Dims) > 0:
+	case d.site != inBody && (!d.stored || len(d.Dims) > 0):
 		return "" // ptxas does not look at the type of an element
 	case d.site != kernelParam && (d.site != atTop || d.Space != "global"):
 		return fmt.Sprintf("a `.%s` is a kernel's parameter, or `.global` outside functions", d.Type)
@@ -266,7 +275,7 @@ func linkageFault(d *declaration) string {
 	switch {
 	case d.Linkage != "" && d.site != atTop:
 		return fmt.Sprintf("`.%s` is for declarations outside functions", d.Linkage)
-	case d.Linkage == "common" && (d.Space != "global" || d.isOpaque() && d.isScalar()):
+	case d.Linkage == "common" && d.stored && (d.Space != "global" || d.isOpaque() && d.isScalar()):
 		return "`.common` is for data in `.global`"
 	}
 	return ""
@@ -287,7 +296,7 @@ func attributeFault(d *declaration) string {
 		if attribute != "managed" && attribute != "unified" {
 			return fmt.Sprintf("an attribute is `.managed` or `.unified`, not %s", quote("."+attribute))
 		}
-		if d.Space != "global" {
+		if d.Space != "global" && d.stored {
 			return fmt.Sprintf("`.%s` is for variables in `.global`", attribute)
 		}
 	}

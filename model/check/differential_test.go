@@ -4,6 +4,7 @@ import (
 	"flag"
 	"fmt"
 	"math/rand/v2"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -16,6 +17,9 @@ var (
 )
 
 const batchSize = 40
+
+// overlooked matches the faults that ptxas misses in some places: docs/check.md.
+var overlooked = regexp.MustCompile("a type of instructions only|`.unified` is for variables")
 
 func TestDeclarationsAgreeWithPtxas(t *testing.T) { differential(t, (*generator).declarationCase) }
 func TestSignaturesAgreeWithPtxas(t *testing.T)   { differential(t, (*generator).signatureCase) }
@@ -38,7 +42,7 @@ func differential(t *testing.T, generate func(*generator) string) {
 			if total++; accepted[c] {
 				legal++
 			}
-			if accepted[c] == (ours == nil) {
+			if accepted[c] == (ours == nil) || ours != nil && overlooked.MatchString(ours.Message) {
 				continue
 			}
 			// One case in a batch can take the blame for another.

@@ -59,7 +59,7 @@ func (p *pass) inside(item *model.Item, check func(*pass)) {
 	}
 	inner := pass{Checker: p.Checker, body: body}
 	check(&inner)
-	p.diagnostics = append(p.diagnostics, inner.located()...)
+	p.diagnostics = append(append(p.diagnostics, inner.diagnostics...), inner.located()...)
 }
 
 // lineMarker is all that ptxas takes of a preprocessor's lines.

@@ -32,7 +32,7 @@ func (g *generator) typ() string {
 }
 
 // variable writes one declaration without its semicolon.
-func (g *generator) variable(linkage, spaces, name string, plain bool) string {
+func (g *generator) variable(linkage, spaces string) string {
 	space := g.pick(spaces, ".reg|.param|.global|.const|.shared|.local|.tex|.sreg|.shared::cta|.param::entry|.generic|.sstarr|")
 	vector, typ := g.pick("|||.v2|.v4", ".v1|.v3|.v8|.v16"), g.typ()
 	dims := g.pick("||[2]|[3]", "[]|[]|[0]|[2][2]|[][2]|[2][]|[1][0]|[-1]|[2.0]|[0x2]|<2>|<2>|<0>|<2>[2]|[2]<2>|[2][1][2]")
@@ -40,17 +40,14 @@ func (g *generator) variable(linkage, spaces, name string, plain bool) string {
 		linkage, space, g.pick("", "|||.attribute(.managed)|.attribute(.unified(1,2))|.attribute(.other)"),
 		g.pick("||.align 4|.align 8|.align 16", ".align 0|.align 1|.align 3|.align 24|.align 256|.align 1024|.align|.align -4"),
 		vector, typ, g.pick("", "|||.ptr|.ptr.global|.ptr .shared .align 8|.ptr .align 3|.ptr.param|.align 8"),
-		g.pick(name, "v#|%v#|$v#|_v#|v#1|v$#|1v#|v#.x|%|_") + dims,
+		g.pick("v#", "%v#|$v#|_v#|v#1|v$#|1v#|v#.x|%|_") + dims,
 	}
 	if (space == ".global" || space == ".const") && g.IntN(2) == 0 || g.IntN(20) == 0 {
-		depth := strings.Count(dims, "[") + min(len(vector), 1)
+		depth := strings.Count(dims, "[") + min(len(vector), 1) + strings.Count(typ, "x2")
 		words = append(words, "=", g.initializer(typ, depth, vector == ".v4"))
 	}
 	words = slices.DeleteFunc(words, func(word string) bool { return word == "" })
-	if !plain {
-		words = g.damage(words)
-	}
-	return strings.Join(words, " ")
+	return strings.Join(g.damage(words), " ")
 }
 
 func (g *generator) damage(words []string) []string {
@@ -110,23 +107,23 @@ func (g *generator) declarationCase() string {
 	more := g.pick("", ", w#|, w#[2]|, v#|, w#<2>|, w# = 1")
 	switch g.IntN(8) {
 	case 0:
-		return fmt.Sprintf(".entry k#(%s) {}", g.variable("", ".param", "v#", false))
+		return fmt.Sprintf(".entry k#(%s) {}", g.variable("", ".param"))
 	case 1:
-		return g.function(g.pick("|.extern", ""), "f#", "", g.variable("", ".param|.reg", "v#", false)+g.pick("", ", .param .b32 w#"))
+		return g.function(g.pick("|.extern", ""), "", g.variable("", ".param|.reg")+g.pick("", ", .param .b32 w#"))
 	case 2:
-		return g.function(g.pick("|.extern", ""), "f#", "("+g.variable("", ".param|.reg", "v#", false)+")", "")
+		return g.function(g.pick("|.extern", ""), "("+g.variable("", ".param|.reg")+")", "")
 	case 3, 4:
 		return fmt.Sprintf("%s f#() { %s%s; }", g.pick(".entry|.func", ""),
-			g.variable(g.pick("", linkages), ".reg|.reg|.local|.shared|.param|.global|.const", "v#", false), more)
+			g.variable(g.pick("", linkages), ".reg|.reg|.local|.shared|.param|.global|.const"), more)
 	}
-	return g.variable(g.pick("|||"+linkages, ""), ".global|.global|.const|.shared", "v#", false) + more + ";"
+	return g.variable(g.pick("|||"+linkages, ""), ".global|.global|.const|.shared") + more + ";"
 }
 
-func (g *generator) function(linkage, name, returns, params string) string {
+func (g *generator) function(linkage, returns, params string) string {
 	if linkage == ".extern" {
-		return fmt.Sprintf(".extern .func %s %s(%s);", returns, name, params)
+		return fmt.Sprintf(".extern .func %s f#(%s);", returns, params)
 	}
-	return fmt.Sprintf("%s .func %s %s(%s) {}", linkage, returns, name, params)
+	return fmt.Sprintf("%s .func %s f#(%s) {}", linkage, returns, params)
 }
 
 // signatureCase writes two things that must agree: two declarations of a name, a
@@ -152,9 +149,9 @@ func (g *generator) signatureCase() string {
 			g.pick(linkages, ""), write(a, "a"), g.pick("", ".noreturn"), g.pick(linkages, ""), write(b, "b"))
 	case 2:
 		return fmt.Sprintf("%s %s .func g#(%s); .alias %s;",
-			g.function(g.pick("|.visible", linkages), "f#", "", write(a, "a")), g.pick(linkages, ""), write(b, "b"), g.pick("g#, f#", "f#, g#|g#, g#|g#, data|g#"))
+			g.function(g.pick("|.visible", linkages), "", write(a, "a")), g.pick(linkages, ""), write(b, "b"), g.pick("g#, f#", "f#, g#|g#, g#|g#, data|g#"))
 	case 3:
-		return fmt.Sprintf("%s .entry k#() { %s; call f#, (%s); }", g.function("", "f#", "", write(a, "a")), write(b, "b"), g.pick("b", "1|1.0||b, b|data|c"))
+		return fmt.Sprintf("%s .entry k#() { %s; call f#, (%s); }", g.function("", "", write(a, "a")), write(b, "b"), g.pick("b", "1|1.0||b, b|data|c"))
 	case 4:
 		return fmt.Sprintf(".entry k#() { .reg .u64 p; %s; P: .callprototype (%s) _ (); call (%s), p, P; }", write(b, "b"), write(a, "_"), g.pick("b", "_|b, b|p"))
 	}

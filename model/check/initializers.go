@@ -77,11 +77,11 @@ func (p *pass) checkInitializer(v *model.Variable, earlier func(*model.Operand) 
 }
 
 func (in *initializer) shapeFault(init *model.Initializer, dims []int64) string {
-	opaque := in.typ.Class == isa.ClassOpaque
-	compound := in.Vector > 0 || opaque
+	opaque, packed := in.typ.Class == isa.ClassOpaque, in.typ.Lanes > 1
+	compound := in.Vector > 0 || opaque || packed
 	switch {
 	case !init.Braced && (len(dims) > 0 || compound):
-		return "an array, a vector or a texture takes a list in braces"
+		return "an array, a vector, a packed pair or a texture takes a list in braces"
 	case len(dims) > 0 && dims[0] > 0 && int64(init.Count) > dims[0]:
 		return fmt.Sprintf("a list has %d elements where the array has %d", init.Count, dims[0])
 	case len(dims) > 1 || len(dims) == 1 && compound:
@@ -89,6 +89,10 @@ func (in *initializer) shapeFault(init *model.Initializer, dims []int64) string 
 			return "each row of an array, and each vector, takes braces of its own"
 		}
 		return firstFault(init.Lists, func(row *model.Initializer) string { return in.shapeFault(row, dims[1:]) })
+	case packed && in.Vector > 0 && (len(init.Lists) != in.Vector || init.Count != in.Vector):
+		return fmt.Sprintf("a `.v%d` vector needs %[1]d pairs in braces", in.Vector)
+	case packed:
+		return "" // ptxas does not look inside a pair
 	case len(init.Lists) > 0 || init.Braced && len(dims) == 0 && !compound:
 		return "a single value takes no braces"
 	case opaque:
@@ -111,8 +115,8 @@ func firstFault[T any](list []T, fault func(*T) string) string {
 func isConstant(o *model.Operand) bool { return o.Kind == model.Immediate || o.Name == "WARP_SZ" }
 
 func (in *initializer) valueFault(o *model.Operand) string {
-	if in.Type == "f16" || in.Type == "f16x2" {
-		return fmt.Sprintf("`.%s` takes no value: declare it `.b%d` and give the bits", in.Type, in.typ.Bits)
+	if in.Type == "f16" {
+		return "`.f16` takes no value: declare it `.b16` and give the bits"
 	}
 	masked := o.Kind == model.Apply && o.Name == ""
 	if masked {

@@ -32,6 +32,9 @@ func checkInstructions(p *pass) {
 		if len(problems) == 0 {
 			problems = binding.Check(p.version, p.targetFor(s.Op, target))
 		}
+		if len(problems) == 0 && len(s.Operands) > 0 {
+			p.checkAddresses(i, s)
+		}
 		for _, problem := range problems {
 			if at := p.placeOf(s, problem); problem.Unknown {
 				p.unknownf(at, "%s", problem.Message)

@@ -2,6 +2,7 @@ package check
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 
 	"ptxview/model"
@@ -133,10 +134,10 @@ func newUndeclared(p *pass) *undeclared {
 			u.declared[s.Name] = s.Line
 		}
 		for i, v := range s.Variables() {
-			if v.HasRange {
-				u.ranges[v.Name] = &s.Variables()[i]
-			} else {
+			if !v.HasRange {
 				u.declared[v.Name] = v.Line
+			} else if widest := u.ranges[v.Name]; widest == nil || widest.Range < v.Range {
+				u.ranges[v.Name] = &s.Variables()[i]
 			}
 		}
 	}
@@ -151,7 +152,7 @@ func (u *undeclared) report(ref scope.Ref, name string, s *model.Statement) {
 	}
 	hint, ok := u.hints[name]
 	if !ok {
-		hint = u.hint(name, s.Line)
+		hint = u.hint(name)
 		u.hints[name] = hint
 	}
 	switch {
@@ -164,14 +165,17 @@ func (u *undeclared) report(ref scope.Ref, name string, s *model.Statement) {
 	}
 }
 
-func (u *undeclared) hint(name string, line int) string {
+func (u *undeclared) hint(name string) string {
 	all := u.ranges[stemOf(name)]
+	number, err := strconv.ParseInt(name[len(stemOf(name)):], 10, 64)
 	switch later := u.table.Lookup(name); {
 	case later != nil:
 		return fmt.Sprintf(": its declaration on line %d comes too late", later.Line)
 	case u.declared[name] != 0:
 		return fmt.Sprintf(": the one on line %d is out of scope", u.declared[name])
-	case all != nil && all.Line <= line:
+	case all != nil && err == nil && number < all.Range:
+		return fmt.Sprintf(": the range on line %d is out of scope", all.Line)
+	case all != nil && err == nil && all.Range > 0:
 		return fmt.Sprintf(": %s on line %d ends at %s", quote(fmt.Sprintf("%s<%d>", all.Name, all.Range)), all.Line,
 			quote(fmt.Sprint(all.Name, all.Range-1)))
 	case len(u.hints) >= maxSuggestions:

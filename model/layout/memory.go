@@ -130,9 +130,9 @@ func (m *Memory) definedIn(space isa.Space) []Slot {
 	return inOrder(all)
 }
 
-// ranked is a slot with its turn. ptxas does not sort by size or alignment. It
-// places what has linkage first, the module's variables before those in bodies,
-// and otherwise follows the text. Unused shared variables come last.
+// ranked is a slot with its turn. ptxas places what has linkage first, the
+// module's variables before those in bodies, and otherwise follows the text.
+// Unused shared variables come last.
 type ranked struct {
 	Slot
 	group    int
@@ -143,7 +143,8 @@ type ranked struct {
 const (
 	inBody = 1 << iota
 	withoutLinkage
-	unused
+	unusedInKernel
+	unusedInCallee
 )
 
 func linkageGroup(linkage string) int {
@@ -164,8 +165,10 @@ func (m *Memory) appendOwn(all []ranked, u *Usage, space isa.Space) []ranked {
 	}
 	for _, slot := range u.own[space] {
 		group := inBody | linkageGroup(u.function.Linkage)
-		if slot.Unused {
-			group |= unused
+		if slot.Unused && u.function.Kind == model.Entry {
+			group = unusedInKernel
+		} else if slot.Unused {
+			group = unusedInCallee
 		}
 		all = append(all, ranked{Slot: slot, group: group, declared: declared})
 	}

@@ -71,7 +71,7 @@ func (r *resolver) reset(n *Names) {
 	n.Symbols, n.Refs, n.Clashes = n.Symbols[:0], n.Refs[:0], n.Clashes[:0]
 	n.firstRef = slices.Grow(n.firstRef[:0], len(n.Body.Statements)+1)
 	r.outside, r.waiting, r.waitingOrder = emptied(r.outside), emptied(r.waiting), r.waitingOrder[:0]
-	r.expansions = int64(len(n.Body.Text))
+	r.expansions = 1024 + 4*int64(len(n.Body.Statements))
 	r.blocks.reset(len(n.Body.Text))
 }
 

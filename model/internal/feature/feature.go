@@ -114,7 +114,7 @@ func InFunction(function *model.Function, names *scope.Names) []Use {
 			f.directive(s)
 		case model.Declaration:
 			for i := range s.Variables() {
-				f.variable(&s.Variables()[i], true)
+				f.variable(&s.Variables()[i], s.Variables()[i].Name != "")
 			}
 		}
 	}
@@ -170,8 +170,8 @@ func (f *finder) directive(s *model.Statement) {
 func (f *finder) variable(v *model.Variable, stored bool) {
 	f.here = Use{Line: v.Line, Column: v.Column}
 	f.note("." + v.Linkage)
-	// ptxas does not look at the type of an element.
-	if stored && v.Vector == 0 && len(v.Dims) == 0 {
+	// But for .f16x2, ptxas looks only at the type of a stored scalar.
+	if v.Vector == 0 && (stored && len(v.Dims) == 0 || v.Type == "f16x2") {
 		f.note("." + v.Type)
 		if strings.HasSuffix(v.Type, "ref") {
 			f.note(opaqueType)

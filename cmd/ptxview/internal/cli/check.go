@@ -45,6 +45,11 @@ A guard that cannot be decided gives exit code 2.`,
 		if c.require, err = parseGuards("--require", *require); err != nil {
 			return err
 		}
+		for _, guard := range c.forbid {
+			if doubt := guard.Doubt(); doubt != "" {
+				a.message("ptxview", "warning", "--forbid: "+doubt)
+			}
+		}
 		a.answersAtEnd = true
 		return c.run(cmd.Context(), args)
 	}

@@ -1,0 +1,41 @@
+package check
+
+import (
+	"ptxview/model"
+	"ptxview/model/isa"
+)
+
+// checkAddresses applies to a well-formed instruction the rules that the decoder
+// cannot know, since they depend on the module's header or on an index.
+func (p *pass) checkAddresses(statement int, s *model.Statement) {
+	if s.Op.Opcode == "cvta" && p.module.AddressSize == 64 && s.Op.Has(".u32") {
+		p.errorf(atSpan(s.Span), "a generic address has 64 bits: use `.u64`")
+	}
+	for i := range s.Operands {
+		switch o := &s.Operands[i]; {
+		case o.Kind == model.Element:
+			if index := p.names.Symbol(statement, &o.Parts[0]); index != nil && index.Type != nil && index.Type.Class >= isa.ClassFloat {
+				p.errorf(atSpan(o.Parts[0].Span), "an array's index is an integer, and %s is `.%s`", quote(index.Name), index.Type.Name)
+			}
+		case o.Kind != model.Address:
+		case s.Op.Opcode == "tex" || s.Op.Opcode == "tld4":
+			if p.independent && len(o.Parts) == 2 {
+				p.errorf(atSpan(o.Span), "with `texmode_independent` a sampler follows the texture")
+			}
+		case p.module.AddressSize == 64 && needsFullAddress(s.Op):
+			if base := p.names.Symbol(statement, &o.Parts[0]); base != nil && base.IsRegister() && base.Type != nil && base.Type.Bits < 64 {
+				p.errorf(atSpan(o.Parts[0].Span), "a global or generic address has 64 bits, and %s is `.%s`", quote(base.Name), base.Type.Name)
+			}
+		}
+	}
+}
+
+// needsFullAddress reports whether ptxas refuses a narrow register as the address.
+// It lets one pass in copies and matrix accesses.
+func needsFullAddress(op *isa.Mnemonic) bool {
+	switch op.Opcode {
+	case "ld", "ldu", "st", "atom", "red":
+		return (op.Reads|op.Writes)&^(isa.Global|isa.Generic) == 0 && op.Effects&isa.Async == 0 && op.SizeOperand < 0
+	}
+	return false
+}
