@@ -32,7 +32,7 @@ type end struct{ statement, arrow int32 }
 // that spans another lies outside it. Where lanes run short, loops and short
 // jumps keep theirs.
 func (g *Graph) Arrows(lanes int) *Arrows {
-	a := &Arrows{ends: make([]end, 0, 2*len(g.jumps))}
+	a := &Arrows{arrows: make([]Arrow, 0, len(g.jumps)), ends: make([]end, 0, 2*len(g.jumps))}
 	arrowTo := make([]int32, len(g.names.Body.Statements)) // each plus one
 	for _, j := range g.jumps {
 		if arrowTo[j.to] == 0 {
@@ -47,35 +47,67 @@ func (g *Graph) Arrows(lanes int) *Arrows {
 		a.ends = append(a.ends, end{j.from, arrowTo[j.to] - 1})
 	}
 	slices.SortFunc(a.ends, func(x, y end) int { return int(cmp.Or(x.statement-y.statement, y.arrow-x.arrow)) })
+	loopEnds := slices.Repeat([]int{-1}, max(lanes, 0)) // the Bottom of each lane's last loop
 	for _, e := range a.ends {
-		if arrow := &a.arrows[e.arrow]; arrow.Bottom == int(e.statement) && arrow.Lane == NoLane {
-			a.place(e.arrow, lanes-min(g.loopsAround(arrow), lanes/2))
+		arrow := &a.arrows[e.arrow]
+		if arrow.Bottom != int(e.statement) || arrow.Lane != NoLane {
+			continue
 		}
+		if arrow.Loop {
+			// Leave a lane for each loop around this one, and the first for jumps.
+			a.makeRoom(arrow, max(lanes-g.Loops[g.LoopOf(arrow.Target)].Depth, min(1, lanes-1)), loopEnds)
+		}
+		if a.place(e.arrow, lanes) && arrow.Loop {
+			loopEnds[arrow.Lane] = arrow.Bottom
+		}
+	}
+	for len(a.lanes) > 0 && len(a.lanes[len(a.lanes)-1]) == 0 {
+		a.lanes = a.lanes[:len(a.lanes)-1]
 	}
 	return a
 }
 
-// loopsAround counts the loops whose arrows will need a lane outside this one.
-func (g *Graph) loopsAround(arrow *Arrow) int {
-	if loop := g.LoopOf(arrow.Bottom); loop != NoLoop && !arrow.Loop {
-		return g.Loops[loop].Depth
+// blocker returns the last arrow of a lane if it is in another's way, or nil.
+// Arrows are placed in the order of their lower ends, which fits the most.
+func (a *Arrows) blocker(lane int, arrow *Arrow) *Arrow {
+	if lane < len(a.lanes) && len(a.lanes[lane]) > 0 {
+		if last := &a.arrows[a.lanes[lane][len(a.lanes[lane])-1]]; last.Bottom >= arrow.Top {
+			return last
+		}
 	}
-	return 0
+	return nil
 }
 
-// place gives an arrow the innermost free lane. Arrows come in the order of their
-// lower ends, which fits the most of them.
-func (a *Arrows) place(index int32, lanes int) {
-	arrow := &a.arrows[index]
-	for lane := range lanes {
-		if lane == len(a.lanes) {
-			a.lanes = append(a.lanes, nil)
-		}
-		if taken := a.lanes[lane]; len(taken) == 0 || a.arrows[taken[len(taken)-1]].Bottom < arrow.Top {
-			arrow.Lane, a.lanes[lane] = lane, append(taken, index)
-			return
+// makeRoom takes their lanes from the jumps beside a loop, from the wanted lane
+// outwards, unless a lane further in is free. Other loops keep theirs.
+func (a *Arrows) makeRoom(loop *Arrow, wanted int, loopEnds []int) {
+	for lane, bottom := range loopEnds {
+		if bottom >= loop.Top {
+			wanted = max(wanted, lane+1)
 		}
 	}
+	for lane := range a.lanes {
+		if lane < wanted && a.blocker(lane, loop) == nil {
+			return
+		}
+		for jump := a.blocker(lane, loop); lane >= wanted && jump != nil; jump = a.blocker(lane, loop) {
+			jump.Lane, a.lanes[lane] = NoLane, a.lanes[lane][:len(a.lanes[lane])-1]
+		}
+	}
+}
+
+// place gives an arrow the innermost free lane, if there is one.
+func (a *Arrows) place(index int32, lanes int) bool {
+	for lane := range lanes {
+		if a.blocker(lane, &a.arrows[index]) == nil {
+			if lane == len(a.lanes) {
+				a.lanes = append(a.lanes, nil)
+			}
+			a.arrows[index].Lane, a.lanes[lane] = lane, append(a.lanes[lane], index)
+			return true
+		}
+	}
+	return false
 }
 
 // Lanes returns the number of lanes in use.

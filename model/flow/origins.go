@@ -123,9 +123,13 @@ func (g *Graph) callBehind(instruction int, named *scope.Symbol) int {
 		return -1
 	}
 	for i := instruction - 1; i > int(named.Statement); i-- {
-		if isCall(&statements[i]) && slices.ContainsFunc(g.names.In(i), func(ref scope.Ref) bool { return &g.names.Symbols[ref.Symbol] == named }) {
+		if !isCall(&statements[i]) {
+			continue
+		}
+		if slices.ContainsFunc(g.names.In(i), func(ref scope.Ref) bool { return &g.names.Symbols[ref.Symbol] == named }) {
 			return i
 		}
+		break
 	}
 	return -1
 }

@@ -56,6 +56,10 @@ func positionOf(operands []model.Operand) (position, bool) {
 
 func (r *locReader) locate(at position) *Location {
 	path, ok := r.paths[at.file]
+	// Compilers number their files from 1, in order, which spares the search.
+	if files := r.module.Files; 0 < at.file && at.file <= int64(len(files)) && int64(files[at.file-1].Index) == at.file {
+		path, ok = files[at.file-1].Path, true
+	}
 	if !ok {
 		if path, ok = r.module.File(int(at.file)); !ok {
 			path = fmt.Sprintf("<file %d>", at.file)
@@ -107,13 +111,17 @@ func cutNumber(text string) (before string, number int, ok bool) {
 	return text[:colon], number, true
 }
 
+// maxFilesSearched is far above what a compiler writes, and keeps the search linear.
+const maxFilesSearched = 2048
+
 // pathOf completes a comment's file name from the module's .file directives.
 func (r *locReader) pathOf(name string) string {
 	path, ok := r.named[name]
 	if !ok {
 		path = strings.Clone(name)
-		if i := slices.IndexFunc(r.module.Files, func(f model.SourceFile) bool { return HasPathSuffix(f.Path, name) }); i >= 0 {
-			path = r.module.Files[i].Path
+		files := r.module.Files[:min(len(r.module.Files), maxFilesSearched)]
+		if i := slices.IndexFunc(files, func(f model.SourceFile) bool { return HasPathSuffix(f.Path, name) }); i >= 0 {
+			path = files[i].Path
 		}
 		r.named[strings.Clone(name)] = path
 	}

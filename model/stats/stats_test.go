@@ -96,6 +96,18 @@ func TestCopiesAreTrafficAndGenericAccessesStandApart(t *testing.T) {
 	}
 }
 
+func TestSharedVariablesMayBeNamedLikeRegisters(t *testing.T) {
+	for _, text := range []string{
+		".shared .b32 %s; .entry k() { mov.u32 %r1, 0; mov.u32 %r1, %s; .shared .b8 %a; .shared .b8 b; }",
+		".entry k() { .shared .b8 a; .shared .b32 %s; .shared .b8 b; mov.u32 %r1, 0; mov.u32 %r1, %s; }",
+	} {
+		// The used word comes first, and then the two unused bytes.
+		if got := figures(measure(t, ".version 8.0 "+text)[0])["shared_bytes"]; got != 6 {
+			t.Errorf("%s: %d bytes", text, got)
+		}
+	}
+}
+
 func TestEachCountLeadsToItsInstructions(t *testing.T) {
 	over := func(t *testing.T, paths []string) {
 		for _, path := range paths {

@@ -92,7 +92,7 @@ func TestTerms(t *testing.T) {
 		"is:call":                {20},
 		"is:division":            {22},
 		"is:guarded":             {10, 13},
-		"cp.async from:global":         {12, 14},
+		"cp.async from:global":   {12, 14},
 		"cp to:global":           {15},
 		"in:loop":                {10, 11, 12, 13},
 		"f64 !in:loop":           {21},

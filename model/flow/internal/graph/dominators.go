@@ -34,12 +34,12 @@ func (g *Graph) Dominators() Dominators {
 // compression. It works on preorder numbers throughout.
 func (g *Graph) immediateDominators() []int32 {
 	n := len(g.order)
-	f := semiForest{ancestor: filled(n, None), best: make([]int32, n), semi: make([]int32, n)}
+	f := semiForest{ancestor: nones(n), best: make([]int32, n), semi: make([]int32, n)}
 	for v := range int32(n) {
 		f.best[v], f.semi[v] = v, v
 	}
 	idom := make([]int32, n)
-	bucket, next := filled(n, None), make([]int32, n)
+	bucket, next := nones(n), make([]int32, n)
 	for w := int32(n - 1); w > 0; w-- {
 		for _, from := range g.Predecessors(g.order[w]) {
 			if v := g.number[from]; v != None {

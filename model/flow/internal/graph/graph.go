@@ -2,6 +2,8 @@
 // linear time and without recursion.
 package graph
 
+import "slices"
+
 // None stands for no node.
 const None = -1
 
@@ -46,13 +48,7 @@ func gather(nodes, count int, pair func(i int) (node, value int32)) adjacency {
 	return adjacency{start[:nodes+1], values}
 }
 
-func filled(n int, value int32) []int32 {
-	list := make([]int32, n)
-	for i := range list {
-		list[i] = value
-	}
-	return list
-}
+func nones(n int) []int32 { return slices.Repeat([]int32{None}, n) }
 
 // New builds a graph of at least one node. The search takes each node's edges in
 // the order given.
@@ -61,8 +57,8 @@ func New(nodes int, edges []Edge) *Graph {
 		successors:   gather(nodes, len(edges), func(i int) (int32, int32) { return edges[i].From, edges[i].To }),
 		predecessors: gather(nodes, len(edges), func(i int) (int32, int32) { return edges[i].To, edges[i].From }),
 		order:        make([]int32, 1, nodes),
-		number:       filled(nodes, None),
-		parent:       filled(nodes, None),
+		number:       nones(nodes),
+		parent:       nones(nodes),
 		edges:        make([]Edge, 0, len(edges)),
 	}
 	g.search()
@@ -113,7 +109,7 @@ func (g *Graph) search() {
 // sets is a union-find forest: each node's link, or None at a root.
 type sets []int32
 
-func newSets(n int) sets { return filled(n, None) }
+func newSets(n int) sets { return nones(n) }
 
 func (s sets) join(root, to int32) { s[root] = to }
 

@@ -83,7 +83,7 @@ func TestLoopsAgreeWithNestedComponents(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		g := anyGraph(t)
 		var want []Loop
-		wantInnermost := filled(len(g.number), None)
+		wantInnermost := nones(len(g.number))
 		naiveLoops(g, g.order, None, &want, wantInnermost)
 		if got, innermost := g.Loops(); !slices.Equal(got, want) || !slices.Equal(innermost, wantInnermost) {
 			t.Fatalf("Loops() = %v, %v, want %v, %v", got, innermost, want, wantInnermost)

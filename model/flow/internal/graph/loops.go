@@ -15,7 +15,7 @@ type Loop struct {
 func (g *Graph) Loops() (loops []Loop, innermost []int32) {
 	enclosing, size := g.nest()
 	// A header's entry starts as its loop's offset among its siblings.
-	innermost = filled(len(g.number), None)
+	innermost = nones(len(g.number))
 	placed := make([]int32, len(g.number)+1)
 	for node, outer := range enclosing {
 		if size[node] > 0 {
@@ -47,9 +47,9 @@ func (g *Graph) Loops() (loops []Loop, innermost []int32) {
 // so that a jump into a deep nest is not handled again at every level.
 func (g *Graph) nest() (enclosing, size []int32) {
 	nodes := len(g.number)
-	enclosing, size = filled(nodes, None), make([]int32, nodes)
+	enclosing, size = nones(nodes), make([]int32, nodes)
 	collapsed := newSets(nodes)
-	incoming, next := filled(nodes, None), make([]int32, len(g.edges))
+	incoming, next := nones(nodes), make([]int32, len(g.edges))
 	var work []int32
 	for _, header := range slices.Backward(g.order) {
 		for _, e := range g.meetings.of(header) {
