@@ -9,7 +9,7 @@ func (e *expect) checkAddress(a *Arg) mismatch {
 	if a.Kind != ArgAddress || len(a.Parts) == 0 {
 		return wrongKind
 	}
-	if a.Selector != "" && (a.Selector != ".unified" || e.flags&allowsUnified == 0) {
+	if a.Selector != "" && (a.Selector != ".unified" || e.flags&allowsUnified == 0 || e.Space&(Global|Generic) == 0) {
 		return wrongSelector
 	}
 	rest := a.Parts[1:]
@@ -23,28 +23,11 @@ func (e *expect) checkAddress(a *Arg) mismatch {
 		return wrongKind
 	}
 	for i := range rest {
-		if why := e.parts[i].checkCoordinates(&rest[i], e.Space); why != fits {
+		if why := e.parts[i].check(&rest[i]); why != fits {
 			return why
 		}
 	}
 	return e.checkBase(&a.Parts[0])
-}
-
-func (e *expect) checkCoordinates(a *Arg, space Space) mismatch {
-	if space&(Texture|Surface) == 0 {
-		return e.check(a)
-	}
-	// Textures and surfaces take one coordinate without braces, and ignore surplus ones.
-	n := max(len(a.Parts), int(a.Vector))
-	switch {
-	case n == 0 && e.Vector == 1:
-		return e.checkValue(a)
-	case n > e.Vector && (n == 2 || n == 4):
-		longer := *e
-		longer.Vector = n
-		return longer.checkVector(a)
-	}
-	return e.checkVector(a)
 }
 
 func (e *expect) checkBase(a *Arg) mismatch {
@@ -53,6 +36,8 @@ func (e *expect) checkBase(a *Arg) mismatch {
 		return verdict(isHandle(a, "texref") || e.parts == nil && isHandle(a, "samplerref"), wrongBase)
 	case e.Space == Surface:
 		return verdict(isHandle(a, "surfref"), wrongBase)
+	case e.parts != nil && a.HasOffset:
+		return wrongBase
 	case a.Not || a.Minus:
 		return wrongSign
 	}
@@ -86,17 +71,5 @@ func isHandle(a *Arg, reference string) bool {
 	return a.Kind == ArgName
 }
 
-var (
-	handleNeeds  = sync.OnceValue(func() Needs { return parseNeeds("3.1 sm_20") })
-	unifiedNeeds = sync.OnceValue(func() Needs { return parseNeeds("8.0 sm_90") })
-)
-
-func (e *expect) addressNeeds(a *Arg) Needs {
-	switch {
-	case a.Selector != "":
-		return unifiedNeeds()
-	case e.Space&(Texture|Surface) != 0 && a.Parts[0].Kind == ArgRegister:
-		return handleNeeds()
-	}
-	return anywhere
-}
+// handleNeeds is what it takes to keep a texture or surface in a register.
+var handleNeeds = sync.OnceValue(func() Needs { return parseNeeds("3.1 sm_20") })

@@ -1,6 +1,7 @@
 package isa
 
 import (
+	"cmp"
 	"math"
 	"slices"
 )
@@ -37,6 +38,9 @@ func verdict(ok bool, otherwise mismatch) mismatch {
 func (e *expect) check(a *Arg) mismatch {
 	switch e.kind {
 	case ArgRegister:
+		if e.flags&isLoose != 0 && a.Kind == ArgVector && len(a.Parts) > 1 {
+			return e.checkVector(a)
+		}
 		return e.checkValue(a)
 	case ArgVector:
 		return e.checkVector(a)
@@ -71,7 +75,7 @@ func (e *expect) checkValue(a *Arg) mismatch {
 	case ArgVariable:
 		return e.checkVariable(a)
 	case ArgFunction, ArgKernel:
-		return verdict(e.symbolSpace == Generic, wrongKind)
+		return verdict(e.flags&allowsSymbol != 0, wrongKind)
 	case ArgVector:
 		if e.flags&isPacked != 0 {
 			return e.checkPacked(a)
@@ -88,8 +92,6 @@ func (e *expect) checkRegister(a *Arg) mismatch {
 	switch rule := selectors[e.selector]; {
 	case e.flags&onlyConstant != 0, a.HasOffset && e.Access != Read:
 		return wrongKind
-	case rule != nil && a.Selector == "" && rule.required:
-		return wrongSelector
 	case a.Selector != "" && !component && (rule == nil || !rule.accepts(a.Selector)):
 		return wrongSelector
 	case a.Vector != 0 && !component:
@@ -116,7 +118,7 @@ func (e *expect) checkSpecial(s *Special) mismatch {
 
 func (e *expect) checkConstant(a *Arg) mismatch {
 	switch v := a.Value; {
-	case e.Access != Read || e.flags&onlyRegister != 0:
+	case e.Access != Read || e.flags&onlyRegister != 0 && a.Kind == ArgInteger:
 		return wrongKind
 	case !e.Type.takesConstant(a.Kind):
 		return wrongType
@@ -138,7 +140,7 @@ func (e *expect) checkVariable(a *Arg) mismatch {
 	switch {
 	case e.Access != Read, e.flags&allowsSymbol == 0 && (!a.HasOffset || e.flags&onlyConstant != 0):
 		return wrongKind
-	case e.symbolSpace&^Generic != 0 && a.Space != 0 && a.Space != e.symbolSpace:
+	case e.symbolSpace != 0 && e.symbolSpace != Generic && a.Space != 0 && a.Space != e.symbolSpace:
 		return wrongSpace
 	}
 	return verdict(e.Type.isInteger() || e.Type.Class == ClassBits, wrongType)
@@ -146,11 +148,15 @@ func (e *expect) checkVariable(a *Arg) mismatch {
 
 func (e *expect) checkVector(a *Arg) mismatch {
 	switch {
+	case a.Kind == ArgVector && !e.takesWidth(len(a.Parts)):
+		return wrongWidth
+	case a.Kind == ArgVector && e.flags&isLayered != 0:
+		// The layer is an integer, whatever the coordinates after it are.
+		return cmp.Or(e.checkElements(a.Parts[:1], e.registers), e.checkElements(a.Parts[1:], anyOfSize(32)))
 	case a.Kind == ArgVector:
-		if len(a.Parts) != e.Vector {
-			return wrongWidth
-		}
 		return e.checkElements(a.Parts, e.registers)
+	case e.flags&isLoose != 0 && a.Vector == 0:
+		return e.checkValue(a)
 	case a.Kind == ArgSpecial:
 		return e.checkSpecial(a.Special)
 	case a.Kind == ArgSink:
@@ -159,10 +165,14 @@ func (e *expect) checkVector(a *Arg) mismatch {
 		return wrongKind
 	case a.Type.Name == "":
 		return fits
-	case int(a.Vector) != e.Vector:
+	case !e.takesWidth(int(a.Vector)):
 		return wrongWidth
 	}
 	return verdict(e.registers&a.Type.register() != 0, wrongType)
+}
+
+func (e *expect) takesWidth(n int) bool {
+	return n == e.Vector || e.flags&isLoose != 0 && n > e.Vector && (n == 2 || n == 4)
 }
 
 // checkElements judges a vector as the assembler does: the elements must agree
@@ -228,10 +238,7 @@ func (e *expect) checkPacked(a *Arg) mismatch {
 	if n != 1 && n != 2 && n != 4 || e.Type.Bits/n < 8 {
 		return wrongWidth
 	}
-	// The same size in every class.
-	const column = 0x0101010101010101
-	piece := Type{Bits: e.Type.Bits / n}
-	return e.checkElements(a.Parts, column*piece.register())
+	return e.checkElements(a.Parts, anyOfSize(e.Type.Bits/n))
 }
 
 func (e *expect) checkPair(a *Arg) mismatch {
@@ -252,15 +259,15 @@ func (e *expect) checkPair(a *Arg) mismatch {
 func (e *expect) needsFor(a *Arg) Needs {
 	needs := anywhere
 	for _, extra := range e.extraNeeds {
-		if extra.kind == ArgName || extra.kind == a.Kind {
+		if extra.kind == ArgName || extra.kind == a.base().Kind || extra.kind == a.Kind {
 			needs = needs.And(extra.Needs)
 		}
 	}
 	switch {
 	case a.Special != nil:
 		needs = needs.And(a.Special.Needs)
-	case a.Kind == ArgAddress:
-		needs = needs.And(e.addressNeeds(a))
+	case a.Type.Class == ClassOpaque, e.Space&(Texture|Surface) != 0 && a.base().Kind == ArgRegister:
+		needs = needs.And(handleNeeds())
 	}
 	return needs
 }

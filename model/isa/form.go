@@ -31,10 +31,8 @@ type slot struct {
 	label    string // "to", "from", "A", …: whose type, space or layout it is
 	optional bool
 	implied  bool // the first word is the default
+	ordered  bool // it is told from others of its role by position
 }
-
-// ordered reports whether the slot is told from others of its role by position.
-func (s *slot) ordered() bool { return s.label != "" || s.role == roleType }
 
 // rule is a line "if CONDITION... VERB ...".
 type rule struct {
@@ -116,7 +114,12 @@ func (in *instruction) parseForms(line string) []*form {
 		if !ok {
 			badTable("modifier", s.words[0]+" of "+in.name)
 		}
-		s.role = t.role
+		s.role, s.ordered = t.role, t.role == roleType
+		for i := range shared.slots {
+			if earlier := &shared.slots[i]; earlier.role == s.role {
+				earlier.ordered, s.ordered = true, true
+			}
+		}
 		shared.slots = append(shared.slots, s)
 	}
 	var forms []*form

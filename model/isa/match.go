@@ -77,7 +77,7 @@ func (m *match) place(i int) {
 		case fits:
 			m.filled[j] = i
 			return
-		case s.ordered() && s.role == t.role && !s.optional:
+		case s.ordered && s.role == t.role && !s.optional:
 			m.filled[j] = i
 			m.fail(fault{kind: misfit, word: i, slot: j}, 7)
 			return

@@ -2,6 +2,7 @@ package isa
 
 import (
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 )
@@ -79,7 +80,9 @@ func (e *expect) valueWording() string {
 	if e.step != 0 {
 		parts = append(parts, fmt.Sprintf("a multiple of %d", e.step))
 	}
-	if e.high != 0 {
+	if e.high == math.MaxInt64 {
+		parts = append(parts, fmt.Sprintf("from %d up", e.low))
+	} else if e.high != 0 {
 		parts = append(parts, fmt.Sprintf("from %d to %d", e.low, e.high))
 	}
 	return strings.Join(parts, " ")
@@ -110,7 +113,7 @@ func (e *expect) wording() string {
 		return kindWordings[ArgInteger]
 	}
 	text := "a `." + e.registerName() + "` register"
-	if e.flags&allowsWider != 0 && e.Type.Fundamental {
+	if e.registers&anyOfSize(128) != 0 && e.Type.Bits < 128 {
 		text = "a `." + e.registerName() + "` or wider register"
 	}
 	switch {

@@ -1,22 +1,25 @@
 package isa
 
 import (
+	"cmp"
+	"math"
 	"slices"
 	"strings"
 )
 
 // operandPattern is one operand of a form, "role:shape flag... if CONDITION".
 type operandPattern struct {
-	role       string
-	access     Access // of the register, or of the memory behind an address
-	shape      string
-	flags      operandFlags
-	values     []int64 // the constants allowed, if they are listed
-	low, high  int64   // their range, if high is not 0
-	step       int64   // they are multiples of this, if it is not 0
-	selector   string  // the key of its video selectors
-	extraNeeds []kindNeeds
-	when       []condition
+	role        string
+	access      Access // of the register, or of the memory behind an address
+	shape       string
+	flags       operandFlags
+	values      []int64 // the constants allowed, if they are listed
+	low, high   int64   // their range, if high is not 0
+	step        int64   // they are multiples of this, if it is not 0
+	symbolSpace Space   // where its variables must be, if not in the instruction's own space
+	selector    string  // the key of its video selectors
+	extraNeeds  []kindNeeds
+	when        []condition
 }
 
 // kindNeeds is what it takes to use an argument of one kind. ArgName stands for every kind.
@@ -25,12 +28,13 @@ type kindNeeds struct {
 	Needs
 }
 
-type operandFlags uint16
+type operandFlags uint32
 
 const (
 	isOptional    operandFlags = 1 << iota
 	onlyConstant               // no register
-	onlyRegister               // no constant
+	onlyRegister               // no integer constant
+	onlyUntyped                // only a .b register
 	allowsWider                // a register with more bits than the type
 	allowsSink                 // _
 	allowsSpecial              // %tid.x
@@ -39,18 +43,23 @@ const (
 	allowsBraces               // {a} for a
 	allowsUnified              // [a].unified
 	isPacked                   // {a, b} or {a, b, c, d} that together have the bits of the type
+	isLoose                    // the width is not enforced: a single value, or a longer vector of 2 or 4
+	isLayered                  // the first coordinate picks a layer
 	isSize                     // the number of bytes moved
 	isFraction                 // a constant is above 0 and at most 1
 	isPowerOfTwo               // a constant is a power of two
 )
 
 var flagNames = map[string]operandFlags{
-	"optional": isOptional, "const": onlyConstant, "reg": onlyRegister, "wide": allowsWider, "sink": allowsSink,
+	"optional": isOptional, "const": onlyConstant, "reg": onlyRegister, "untyped": onlyUntyped, "wide": allowsWider, "sink": allowsSink,
 	"special": allowsSpecial, "symbol": allowsSymbol, "minus": allowsMinus, "braces": allowsBraces,
-	"unified": allowsUnified, "packed": isPacked, "bytes": isSize, "fraction": isFraction, "pow2": isPowerOfTwo,
+	"unified": allowsUnified, "packed": isPacked, "loose": isLoose, "layered": isLayered,
+	"bytes": isSize, "fraction": isFraction, "pow2": isPowerOfTwo,
 }
 
-var kindNames = map[string]ArgKind{"": ArgName, "register": ArgRegister, "pair": ArgPair, "sink": ArgSink, "kernel": ArgKernel}
+var kindNames = map[string]ArgKind{
+	"": ArgName, "register": ArgRegister, "pair": ArgPair, "sink": ArgSink, "kernel": ArgKernel, "function": ArgFunction, "variable": ArgVariable,
+}
 
 var shortRoles = map[string]string{
 	"d": ">destination", "s": "source", "a": "first source", "b": "second source", "c": "third source",
@@ -97,10 +106,14 @@ func (p *operandPattern) addFlag(field string) {
 		p.flags |= flagNames[field]
 	case selectors[field] != nil:
 		p.selector = field
+	case ParseSpace(field) != 0:
+		p.symbolSpace = ParseSpace(field)
 	case hasNeeds:
 		p.extraNeeds = append(p.extraNeeds, kindNeeds{kindNames[kind], parseNeeds(strings.ReplaceAll(needs, "+", " "))})
 	case field[0] == '%':
 		p.step = int64(number(field[1:]))
+	case isRange && high == "":
+		p.low, p.high = int64(number(low)), math.MaxInt64
 	case isRange:
 		p.low, p.high = int64(number(low)), int64(number(high))
 	default:
@@ -135,7 +148,7 @@ func (m *match) expectation(p *operandPattern, shape string) expect {
 		e.kind, e.memory, e.Access = ArgAddress, p.access, Read
 		inner := strings.Split(shape[1:len(shape)-1], "&")
 		e.Space = m.space(inner[0])
-		part := &operandPattern{role: p.role, access: Read}
+		part := &operandPattern{role: p.role, access: Read, flags: p.flags}
 		for _, shape := range inner[1:] {
 			e.parts = append(e.parts, m.expectation(part, shape))
 		}
@@ -159,12 +172,24 @@ func (m *match) expectation(p *operandPattern, shape string) expect {
 		}
 		e.Type = m.operandType(name)
 		if p.flags&allowsSymbol != 0 {
-			e.symbolSpace = m.space("")
+			e.symbolSpace = cmp.Or(p.symbolSpace, m.space(""))
 		}
 		_, fixed := LookupType(name)
-		e.registers = registersFor(e.Type, p.flags&allowsWider != 0, fixed)
+		e.registers = registersFor(e.Type, p.flags&allowsWider != 0 && !m.hasAlternateType(), fixed)
+		if p.flags&onlyUntyped != 0 {
+			e.registers &= e.Type.register() | new(Type).register()
+		}
 	}
 	return e
+}
+
+// hasAlternateType reports whether the mnemonic has a type that no register can
+// be declared with. Its registers must then have just the right size.
+func (m *match) hasAlternateType() bool {
+	return slices.ContainsFunc(m.words, func(word string) bool {
+		t, ok := LookupType(word)
+		return ok && !t.Fundamental
+	})
 }
 
 // space returns the state space that a name or a label stands for; "" is the instruction's own.

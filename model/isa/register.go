@@ -14,6 +14,12 @@ func (t *Type) register() registerSet {
 	return 1 << ((row*8 + uint(bits.TrailingZeros(uint(t.Bits)))%8) % 64)
 }
 
+// anyOfSize returns the registers of every class that have the given size.
+func anyOfSize(size int) registerSet {
+	const everyRow = 0x0101010101010101
+	return everyRow * (&Type{Bits: size}).register()
+}
+
 func (t *Type) isInteger() bool {
 	return (t.Class == ClassUnsigned || t.Class == ClassSigned) && t.Lanes == 1
 }
@@ -39,7 +45,7 @@ func holds(register, want *Type, wider, fixed bool) bool {
 		return true
 	case register.Class >= ClassPredicate || want.Class >= ClassPredicate:
 		return false
-	case register.Bits < want.Bits, register.Bits > want.Bits && (!wider || !want.Fundamental):
+	case register.Bits < want.Bits, register.Bits > want.Bits && !wider:
 		return false
 	case register.Class == ClassBits || want.Class == ClassBits:
 		return true

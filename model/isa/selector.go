@@ -4,20 +4,16 @@ import "strings"
 
 // selectorRule says which selectors an operand of a video instruction takes.
 type selectorRule struct {
-	accepts  func(selector string) bool
-	required bool
-	wording  string
+	accepts func(selector string) bool
+	wording string
 }
 
-const partWording = "`.b0` to `.b3`, `.h0` or `.h1`"
-
 var selectors = map[string]*selectorRule{
-	"part":     {isPart, false, partWording},
-	"part!":    {isPart, true, partWording},
-	"halves":   {func(s string) bool { return picks(s, ".h", 2, '3') }, false, "`.h` and two digits from 0 to 3"},
-	"quarters": {func(s string) bool { return picks(s, ".b", 4, '7') }, false, "`.b` and four digits from 0 to 7"},
-	"mask2":    {func(s string) bool { return isMask(s, ".h", '1') }, false, "`.h0`, `.h1` or `.h10`"},
-	"mask4":    {func(s string) bool { return isMask(s, ".b", '3') }, false, "`.b` and falling digits from 3 to 0, as in `.b310`"},
+	"part":     {isPart, "`.b0` to `.b3`, `.h0` or `.h1`"},
+	"halves":   {func(s string) bool { return picks(s, ".h", 2, '3') }, "`.h` and two digits from 0 to 3"},
+	"quarters": {func(s string) bool { return picks(s, ".b", 4, '7') && s != ".b1024" }, "`.b` and four digits from 0 to 7, except `.b1024`, which is a type"},
+	"mask2":    {func(s string) bool { return isMask(s, ".h", '1') }, "`.h0`, `.h1` or `.h10`"},
+	"mask4":    {func(s string) bool { return isMask(s, ".b", '3') }, "`.b` and falling digits from 3 to 0, as in `.b310`"},
 }
 
 func isPart(s string) bool { return picks(s, ".b", 1, '3') || picks(s, ".h", 1, '1') }

@@ -1,0 +1,170 @@
+package isa_test
+
+import (
+	"cmp"
+	"flag"
+	"fmt"
+	"math/rand/v2"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"ptxview/model/isa"
+	"ptxview/testdata/fixture"
+)
+
+var (
+	seed    = flag.Uint64("isa.seed", 1, "seed of the differential test")
+	rounds  = flag.Int("isa.rounds", 1, "how often the differential test samples each form")
+	only    = flag.String("isa.only", "", "regular expression for the opcodes to test")
+	vary    = flag.String("isa.vary", "damage", "how to vary each sample: none, damage, modifiers, operands or repeats")
+	breadth = flag.String("isa.settings", "quick", "the versions and targets to try: quick, current or all")
+	codegen = flag.Bool("isa.codegen", false, "also have ptxas generate code for what it accepts")
+)
+
+var (
+	everyModifier = sync.OnceValue(isa.ModifierNames)
+	registerName  = regexp.MustCompile(`%\w+_`)
+)
+
+var variations = map[string]func(isa.Generator, isa.Sample) []string{
+	"none":      func(_ isa.Generator, s isa.Sample) []string { return []string{s.String()} },
+	"damage":    damaged,
+	"modifiers": withEveryModifier,
+	"operands":  withEveryOperand,
+	"repeats":   withEveryRepeat,
+}
+
+// richest are the targets that between them accept everything.
+var richest = targets("100a 120a 90a 103a")
+
+func newest(targets []isa.Target) (list []setting) {
+	for _, target := range targets {
+		list = append(list, setting{isa.NewestVersion, target})
+	}
+	return list
+}
+
+// otherSettings returns where to try the statements that are legal somewhere.
+func otherSettings() []setting {
+	switch *breadth {
+	case "quick":
+		return []setting{{603, isa.Target{Number: 75}}, {708, isa.Target{Number: 89}}}
+	case "current":
+		return newest(currentTargets)
+	}
+	list := newest(slices.Concat(currentTargets, targets("72 70 62 60 53 52 50 35 32 30 20")))
+	for _, version := range isa.Versions() {
+		// The most able targets of a version show whether the version itself is enough.
+		able := slices.DeleteFunc(targets("120a 110a 103a 100a 90a 90 89 86 80 75 72 70 62 53 52 50 35 30 20 13 11"),
+			func(t isa.Target) bool { return t.LowestVersion() > version })
+		for i, target := range able {
+			if i == 0 || target.Suffix != 0 || target.Number == 89 {
+				list = append(list, setting{version, target})
+			}
+		}
+	}
+	return list
+}
+
+// comparison is the table's and the assembler's verdicts on a list of statements.
+type comparison struct {
+	statements []string
+	opinions   []opinion
+	legal      []bool   // in some setting, says ptxas
+	settled    []bool   // it is wrong in a way that no setting mends, so asking again would waste a run
+	disputes   []string // the first disagreement on each statement
+}
+
+// try asks ptxas about the statements that keep selects, and returns those that it accepts.
+func (c *comparison) try(s setting, ask func(setting, []string) []string, keep func(i int) bool) (accepted []int) {
+	var chosen []int
+	var texts []string
+	for i, text := range c.statements {
+		if c.disputes[i] == "" && keep(i) {
+			chosen, texts = append(chosen, i), append(texts, text)
+		}
+	}
+	for at, theirs := range ask(s, texts) {
+		i := chosen[at]
+		switch ours := c.opinions[i].refusal(s); {
+		case theirs == "" && ours != "":
+			c.disputes[i] = fmt.Sprintf("refused on %s: %s", s, ours)
+		case theirs != "" && theirs != crashed && ours == "":
+			c.disputes[i] = fmt.Sprintf("passed on %s: %s", s, theirs)
+		}
+		c.settled[i] = theirs == crashed || strings.HasPrefix(theirs, "Parsing error")
+		if theirs == "" {
+			c.legal[i], accepted = true, append(accepted, i)
+		}
+	}
+	return accepted
+}
+
+func compare(t *testing.T, statements []string) *comparison {
+	a := assembler{harness(fixture.Read(t, "testdata/harness.ptx")), t, fixture.Tool(t, "ptxas"), t.TempDir()}
+	n := len(statements)
+	c := &comparison{statements, a.opinions(t, statements), make([]bool, n), make([]bool, n), make([]string, n)}
+	for _, s := range newest(richest) {
+		accepted := c.try(s, a.refusals, func(i int) bool { return !c.legal[i] && !c.settled[i] })
+		for group := range slices.Chunk(accepted, 32) {
+			if *codegen {
+				c.try(s, a.lateRefusals, func(i int) bool { return slices.Contains(group, i) })
+			}
+		}
+	}
+	for _, s := range otherSettings() {
+		c.try(s, a.refusals, func(i int) bool { return c.legal[i] })
+	}
+	return c
+}
+
+// TestAgainstPtxas generates statements from the table, damages them, and
+// compares verdicts. docs/instruction-set.md says how to run it at length.
+func TestAgainstPtxas(t *testing.T) {
+	g := isa.Generator{Rand: rand.New(rand.NewPCG(*seed, 0))}
+	var statements []string
+	for range *rounds {
+		for _, s := range g.Round(regexp.MustCompile(cmp.Or(*only, ".")).MatchString) {
+			statements = append(statements, variations[*vary](g, s)...)
+		}
+	}
+	slices.Sort(statements)
+
+	var legal, illegal tally
+	for chunk := range slices.Chunk(slices.Compact(statements), 12000) {
+		c := compare(t, chunk)
+		for i, dispute := range c.disputes {
+			if c.legal[i] {
+				legal.add(dispute != "")
+			} else {
+				illegal.add(dispute != "")
+			}
+			if dispute != "" {
+				t.Logf("%s\t%s\t%s", c.opinions[i].name, chunk[i], dispute)
+			}
+		}
+	}
+	legal.atMost(t, 0.5, "legal statements disputed, on any version or target")
+	illegal.atMost(t, 1, "illegal statements passed")
+}
+
+// tally counts disagreements.
+type tally struct{ wrong, all int }
+
+func (c *tally) add(wrong bool) {
+	if c.all++; wrong {
+		c.wrong++
+	}
+}
+
+func (c tally) atMost(t *testing.T, percent float64, what string) {
+	t.Helper()
+	share := 100 * float64(c.wrong) / float64(max(c.all, 1))
+	t.Logf("%d of %d %s (%.2f%%)", c.wrong, c.all, what, share)
+	if share > percent {
+		t.Errorf("more than %g%% of %s", percent, strings.TrimSpace(what))
+	}
+}
