@@ -33,7 +33,8 @@ type GPU struct {
 }
 
 // gpus holds the limits that NVIDIA publishes in cuda_occupancy.h and in
-// cuda/__device/arch_traits.h.
+// cuda/__device/arch_traits.h. The latter omits sm_72, which is as sm_70, and
+// sm_101, which became sm_110.
 var gpus = []GPU{
 	{"sm_70", 64, 32, 96 << 10, 256, 0, 0},
 	{"sm_72", 64, 32, 96 << 10, 256, 0, 0},
