@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"sync"
 
 	"ptxview/model"
 	"ptxview/model/isa"
@@ -48,6 +49,8 @@ type Checker struct {
 	syntax map[*model.Function][]model.Diagnostic
 	// broken holds the items outside functions that have a syntax error.
 	broken map[*model.Item]bool
+
+	soundShapes sync.Pool
 }
 
 // New returns a checker for the table's module.
@@ -56,6 +59,7 @@ func New(table *scope.Table) *Checker {
 		table: table, module: table.Module,
 		syntax: map[*model.Function][]model.Diagnostic{}, broken: map[*model.Item]bool{},
 	}
+	c.soundShapes.New = func() any { return new(soundShapes) }
 	c.version, _ = isa.ParseVersion(c.module.Version)
 	for _, item := range c.module.Items {
 		if item.Kind == model.DirectiveItem && item.Name == ".target" {

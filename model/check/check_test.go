@@ -161,3 +161,27 @@ func BenchmarkLibrary(b *testing.B) {
 		diagnose(b, text)
 	}
 }
+
+// A verdict that is remembered for one instruction must not spread to another.
+func TestVerdictsDoNotDependOnOrder(t *testing.T) {
+	const head = ".version 8.7\n.target sm_90\n.address_size 64\n.entry k {\n" +
+		".reg .pred p; .reg .b16 h; .reg .b32 b; .reg .u32 u; .reg .s32 s; .reg .f32 f; .reg .f16x2 x; .reg .b64 d; .reg .v2 .b32 v; L:\n"
+	operands := strings.Fields("p !p h b u s f x d v v.x L 1 16 1.0 b+4 [d] [d+4] [b] [f] {b}")
+	var statements []string
+	for _, mnemonic := range []string{"mov.f32", "mov.u32", "ld.global.u32", "bar.sync", "not.pred"} {
+		for _, first := range operands {
+			for _, second := range operands {
+				statements = append(statements, fmt.Sprintf("%s %s, %s;\n", mnemonic, first, second))
+			}
+		}
+	}
+	faulty := map[int]bool{}
+	for _, d := range diagnose(t, head+strings.Join(statements, "")+"}") {
+		faulty[d.Line-strings.Count(head, "\n")-1] = true
+	}
+	for i, statement := range statements {
+		if alone := firstError(t, head+statement+"}") != nil; alone != faulty[i] {
+			t.Errorf("%sis faulty alone: %t; among others: %t", statement, alone, faulty[i])
+		}
+	}
+}

@@ -15,32 +15,46 @@ var instructionRule = Rule{
 }
 
 func checkInstructions(p *pass) {
+	sound := p.soundShapes.Get().(*soundShapes)
+	defer p.soundShapes.Put(sound)
 	var args scope.Args
 	target := p.target
 	for i := range p.body.Statements {
-		s := &p.body.Statements[i]
-		if s.Kind == model.Directive && s.Name == ".target" {
+		switch s := &p.body.Statements[i]; {
+		case s.Broken:
+		case s.Kind == model.Instruction:
+			shape, plain := shapeOf(p.names, i)
+			if plain = plain && target == p.target; plain && *sound.slot(shape) == shape {
+				continue
+			}
+			before := len(p.inBody)
+			p.checkInstruction(i, args.Of(p.names, i), target)
+			if plain && len(p.inBody) == before {
+				*sound.slot(shape) = shape
+			}
+		case s.Kind == model.Directive && s.Name == ".target":
 			for _, word := range operandNames(s) {
 				target = retarget(target, word)
 			}
 		}
-		if s.Kind != model.Instruction || s.Broken {
-			continue
-		}
-		binding := s.Op.Bind(args.Of(p.names, i))
-		problems := binding.Problems
-		if len(problems) == 0 {
-			problems = binding.Check(p.version, p.targetFor(s.Op, target))
-		}
-		if len(problems) == 0 && len(s.Operands) > 0 {
-			p.checkAddresses(i, s)
-		}
-		for _, problem := range problems {
-			if at := p.placeOf(s, problem); problem.Unknown {
-				p.unknownf(at, "%s", problem.Message)
-			} else {
-				p.report(at, model.Error, problem.Message)
-			}
+	}
+}
+
+func (p *pass) checkInstruction(statement int, args []isa.Arg, target isa.Target) {
+	s := &p.body.Statements[statement]
+	binding := s.Op.Bind(args)
+	problems := binding.Problems
+	if len(problems) == 0 {
+		problems = binding.Check(p.version, p.targetFor(s.Op, target))
+	}
+	if len(problems) == 0 {
+		p.checkAddresses(statement, s)
+	}
+	for _, problem := range problems {
+		if at := p.placeOf(s, problem); problem.Unknown {
+			p.unknownf(at, "%s", problem.Message)
+		} else {
+			p.report(at, model.Error, problem.Message)
 		}
 	}
 }

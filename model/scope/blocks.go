@@ -5,14 +5,14 @@ import "slices"
 // blocks holds the declarations that are in scope at one point of a body.
 //
 // Nearly every name in compiled code is a register of a range, so that path
-// hashes no string: a few stems are compared, and the number indexes a slice.
+// hashes no string: its stem is compared as a word, and its number indexes a slice.
 type blocks struct {
 	marks    []mark
 	bindings []binding        // a stack; the first is a placeholder, so that 0 means none
 	named    map[string]int32 // the innermost binding of each name outside ranges
 	stems    []stem
 	stemOf   map[string]int32
-	recent   [64]int32 // stems by a cheap hash; a hint only
+	recent   [64]shortStem // in front of stemOf
 
 	// The symbols of the used members of ranges, each plus one. They lie in
 	// dense while that stays in proportion to the body.
@@ -20,6 +20,12 @@ type blocks struct {
 	denseLimit int
 	sparse     map[member]ID
 	ranges     []Symbol // what the members of each range have in common
+}
+
+// shortStem is a stem whose text fits in a word.
+type shortStem struct {
+	packed uint64
+	index  int32
 }
 
 // mark is the state at a block's opening brace.
@@ -60,6 +66,7 @@ func (b *blocks) reset(textSize int) {
 	b.stems, b.dense, b.ranges = b.stems[:0], b.dense[:0], b.ranges[:0]
 	b.named, b.stemOf, b.sparse = emptied(b.named), emptied(b.stemOf), emptied(b.sparse)
 	b.denseLimit = textSize
+	clear(b.recent[:])
 }
 
 func (b *blocks) open(refs int) {
@@ -98,18 +105,21 @@ func (b *blocks) firstRef() int32 { return b.marks[len(b.marks)-1].refs }
 
 // findStem returns the index of a stem, or -1.
 func (b *blocks) findStem(text string) int32 {
-	if text == "" {
-		return -1
+	var packed uint64
+	if len(text) <= 8 {
+		for i := range len(text) {
+			packed = packed<<8 | uint64(text[i])
+		}
 	}
-	hint := &b.recent[(int(text[len(text)-1])+int(text[len(text)/2])*5+len(text)*11)%len(b.recent)]
-	if int(*hint) < len(b.stems) && b.stems[*hint].text == text {
-		return *hint
+	recent := &b.recent[packed*0x9E3779B97F4A7C15>>58]
+	if recent.packed == packed && packed != 0 {
+		return recent.index
 	}
 	index, ok := b.stemOf[text]
 	if !ok {
 		return -1
 	}
-	*hint = index
+	recent.packed, recent.index = packed, index
 	return index
 }
 
