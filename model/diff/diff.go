@@ -18,6 +18,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"ptxview/model"
+	"ptxview/model/diff/internal/align"
 	"ptxview/model/stats"
 )
 
@@ -56,6 +57,8 @@ type Function struct {
 	// Added and Removed count instructions. One that changed or moved counts in
 	// both, and Moved says how many only moved.
 	Added, Removed, Moved int
+
+	aligned *align.Result // kept for a long function
 }
 
 // Side is a function in one build. Its fields are nil where the build lacks it.

@@ -11,21 +11,19 @@ import "slices"
 
 // Result is how two functions correspond.
 type Result struct {
-	Lines []Match // rising on both sides; see [Result.Same]
+	Lines []Match // rising on both sides; see [Partners.Same]
 	Moved []Match // lines outside Lines that stand unchanged somewhere else
 	Names Partners
-
-	old, new *Code
 }
 
 // Same reports whether two lines say the same of the same names.
-func (r *Result) Same(m Match) bool {
-	a, b := r.old.uses(m.Old), r.new.uses(m.New)
-	if r.old.Lines[m.Old].Shape != r.new.Lines[m.New].Shape || len(a) != len(b) {
+func (p Partners) Same(old, new *Code, m Match) bool {
+	a, b := old.uses(m.Old), new.uses(m.New)
+	if old.Lines[m.Old].Shape != new.Lines[m.New].Shape || len(a) != len(b) {
 		return false
 	}
 	for i := range a {
-		if r.Names.OfOld[a[i].Name] != b[i].Name {
+		if p.OfOld[a[i].Name] != b[i].Name {
 			return false
 		}
 	}
@@ -33,10 +31,10 @@ func (r *Result) Same(m Match) bool {
 }
 
 // cost counts the lines that a reader must look at.
-func (r *Result) cost() int {
-	cost := len(r.old.Lines) + len(r.new.Lines)
+func (a *aligner) cost(r *Result) int {
+	cost := len(a.old.Lines) + len(a.new.Lines)
 	for _, m := range r.Lines {
-		if r.Same(m) {
+		if r.Names.Same(a.old, a.new, m) {
 			cost -= 2
 		}
 	}
@@ -64,13 +62,13 @@ func Align(old, new *Code) *Result {
 	// Data flow sees through repetition and reordering, but follows swapped
 	// operands into the wrong subtrees. The order of the text does neither.
 	best := a.refine(a.guessByDataFlow())
-	if best.cost() > oneEdit {
-		if other := a.refine(a.guessByShape()); other.cost() < best.cost() {
+	if a.cost(best) > oneEdit {
+		if other := a.refine(a.guessByShape()); a.cost(other) < a.cost(best) {
 			best = other
 		}
 	}
-	best.pinLabels()
-	best.Moved = slices.DeleteFunc(best.Moved, func(m Match) bool { return !best.Same(m) })
+	a.pinLabels(best)
+	best.Moved = slices.DeleteFunc(best.Moved, func(m Match) bool { return !best.Names.Same(old, new, m) })
 	return best
 }
 
@@ -107,12 +105,12 @@ func (a *aligner) guessByShape() Partners {
 func (a *aligner) refine(guess Partners) *Result {
 	best := a.round(guess)
 	for range maxRounds - 1 {
-		cost := best.cost()
+		cost := a.cost(best)
 		if cost <= oneEdit {
 			break
 		}
 		next := a.round(best.Names)
-		if next.cost() >= cost {
+		if a.cost(next) >= cost {
 			break
 		}
 		best = next
@@ -130,7 +128,7 @@ func (a *aligner) round(names Partners) *Result {
 		}
 		return name
 	})
-	r := &Result{old: a.old, new: a.new, Lines: Common(oldKeys, newKeys)}
+	r := &Result{Lines: Common(oldKeys, newKeys)}
 	r.Moved = unique(without(oldKeys, newKeys, r.Lines))
 	r.Lines = r.fill(a.oldShapes, a.newShapes, Common)
 	r.Lines = r.fill(a.oldKin, a.newKin, Common)
@@ -183,15 +181,15 @@ func loneReplacement(x, y []uint64) []Match {
 
 // pinLabels overrules the vote on labels. A label means its place, so when
 // branches and place disagree, it is the branches that changed.
-func (r *Result) pinLabels() {
-	for i, line := range r.old.Lines {
+func (a *aligner) pinLabels(r *Result) {
+	for i, line := range a.old.Lines {
 		if line.Kind == Label {
-			r.Names.part(r.old.uses(int32(i))[0].Name)
+			r.Names.part(a.old.uses(int32(i))[0].Name)
 		}
 	}
 	pin := func(m Match) {
-		if r.old.Lines[m.Old].Kind == Label && r.new.Lines[m.New].Kind == Label {
-			r.Names.Join(Match{r.old.uses(m.Old)[0].Name, r.new.uses(m.New)[0].Name})
+		if a.old.Lines[m.Old].Kind == Label && a.new.Lines[m.New].Kind == Label {
+			r.Names.Join(Match{a.old.uses(m.Old)[0].Name, a.new.uses(m.New)[0].Name})
 		}
 	}
 	for _, m := range r.Lines {
