@@ -77,6 +77,8 @@ func TestHeadersAndPlaces(t *testing.T) {
 		{"trailing NUL", header + "\x00", "4:1 error"},
 		{"mapped f64", ".version 1.4\n.target sm_10, map_f64_to_f32\n.entry k { .reg .f64 d; add.f64 d, d, d; }", ""},
 		{"no sampler", ".version 8.0\n.target sm_80, texmode_independent\n.entry k { .reg .b64 t; .reg .b32 r;\ntex.1d.v4.u32.s32 {r, r, r, r}, [t, {r}]; }", "4:33 error"},
+		{"inlining before 7.0", ".version 6.5\n.target sm_75\n.entry k {\n" + strings.Repeat(".loc 1 1 1, function_name L, inlined_at 1 2 3\n", 2) +
+			"}\n.section .debug_str {\nL: .b8 0 }", "4:1 error, 8:1 error"},
 		{"newer than the table", ".version 11.0\n.target sm_200\n.fresh 1\n.global .q7 x;\n.entry k() { warp.x; mov.b32 r, 0; }",
 			"1:1 warning, 2:1 warning, 3:1 warning, 4:13 warning, 5:14 warning, 5:30 error"},
 		{"fragment", ".reg .b32 %r<2>;\nadd.s32 %r1, %r7, x;\n@%p1 bra L;\nadd.s33 %r1, %r1, 1;", "1:1 warning, 4:4 error"},

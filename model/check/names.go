@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"sync"
 
 	"ptxview/model"
 	"ptxview/model/isa"
@@ -181,14 +182,32 @@ func (u *undeclared) hint(name string) string {
 	case len(u.hints) >= maxSuggestions:
 		return ""
 	}
-	candidates := isa.SpecialNames()
-	for _, symbol := range u.names.Symbols {
-		if symbol.Kind != scope.Undeclared && (symbol.Variable == nil || !symbol.Variable.HasRange) {
-			candidates = append(candidates, symbol.Name)
+	return didYouMean(name, u.similarNames(name))
+}
+
+var specialNames = sync.OnceValue(isa.SpecialNames)
+
+// similarNames returns a few names in reach that are about as long as name.
+func (u *undeclared) similarNames(name string) []string {
+	const most = 50
+	var similar []string
+	consider := func(other string) {
+		if gap := len(other) - len(name); gap*gap <= 4 && len(similar) < most && (other[0] == '%') == (name[0] == '%') {
+			similar = append(similar, other)
 		}
 	}
-	for _, v := range u.module.Variables[:min(len(u.module.Variables), 1000)] {
-		candidates = append(candidates, v.Name)
+	for _, symbol := range u.names.Symbols {
+		if symbol.Kind != scope.Undeclared && (symbol.Variable == nil || !symbol.Variable.HasRange) {
+			consider(symbol.Name)
+		}
 	}
-	return didYouMean(name, candidates)
+	for _, v := range u.module.Variables[:min(len(u.module.Variables), most)] {
+		consider(v.Name)
+	}
+	for _, special := range specialNames() {
+		if len(name) > 1 && special[1] == name[1] {
+			consider(special)
+		}
+	}
+	return similar
 }

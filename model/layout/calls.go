@@ -8,28 +8,72 @@ import (
 	"ptxview/model/scope"
 )
 
-// callGraph says which bodies bring their shared memory into a kernel. To ptxas,
-// a body that calls through a pointer or gets hold of a function's address may
-// run every function whose address is taken anywhere in the module.
-type callGraph struct {
-	usages map[*model.Function]*Usage
-	// callees has only the edges that lead to shared memory or to a body that is
-	// missing, so that most kernels walk none.
-	callees map[*model.Function][]*model.Function
+// node is a function in the call graph.
+type node struct {
+	usage   *Usage
+	missing bool // it has a body that was not scanned
+	callers []*node
+	// callees has only the edges that lead to shared memory or to a missing body,
+	// so that most kernels walk none.
+	callees []*node
+	visitor *node // the last kernel to reach it
 }
 
-// anyAddressed is the node that stands between such bodies and those functions.
-var anyAddressed = new(model.Function)
+func (n *node) matters() bool {
+	return n.missing || n.usage != nil && len(n.usage.shared)+len(n.usage.own[isa.Shared]) > 0
+}
 
-func newCallGraph(table *scope.Table, usages map[*model.Function]*Usage) callGraph {
-	callers := map[*model.Function][]*model.Function{}
-	link := func(caller *model.Function, callees []*model.Function) {
+// reach is the bodies whose shared memory counts for a function.
+type reach struct {
+	usages     []*Usage
+	incomplete bool
+}
+
+// reaches follows the calls of each kernel. A device function counts only itself.
+func reaches(table *scope.Table, usages map[*model.Function]*Usage) map[*model.Function]reach {
+	all := map[*model.Function]reach{}
+	var queue []*node
+	for f, start := range callGraph(table, usages) {
+		var r reach
+		queue = append(queue[:0], start)
+		for i := 0; i < len(queue); i++ {
+			n := queue[i]
+			if n.missing {
+				r.incomplete = true
+			} else if n.matters() {
+				r.usages = append(r.usages, n.usage)
+			}
+			for _, callee := range n.callees {
+				if f.Kind == model.Entry && callee.visitor != start {
+					callee.visitor, queue = start, append(queue, callee)
+				}
+			}
+		}
+		all[f] = r
+	}
+	return all
+}
+
+// callGraph links the functions as ptxas does. To it, a body that calls through a
+// pointer or gets hold of a function's address may run every function whose
+// address is taken anywhere in the module.
+func callGraph(table *scope.Table, usages map[*model.Function]*Usage) map[*model.Function]*node {
+	nodes := make(map[*model.Function]*node, len(table.Module.Functions))
+	var queue []*node
+	for _, f := range table.Module.Functions {
+		n := &node{usage: usages[f], missing: f.Defined && usages[f] == nil}
+		if nodes[f] = n; n.matters() {
+			queue = append(queue, n)
+		}
+	}
+	link := func(caller *node, callees []*model.Function) {
 		for _, callee := range callees {
 			if callee != nil && callee.Kind != model.Entry {
-				callers[callee] = append(callers[callee], caller)
+				nodes[callee].callers = append(nodes[callee].callers, caller)
 			}
 		}
 	}
+	anyAddressed := new(node)
 	holdsFunctions := map[*model.Variable]bool{}
 	for _, v := range table.Module.Variables {
 		if functions := appendFunctions(nil, table, v.Init); len(functions) > 0 {
@@ -37,30 +81,31 @@ func newCallGraph(table *scope.Table, usages map[*model.Function]*Usage) callGra
 			link(anyAddressed, functions)
 		}
 	}
-	var queue []*model.Function
 	for _, f := range table.Module.Functions {
 		u := usages[f]
-		if u == nil && f.Defined || u != nil && len(u.shared)+len(u.own[isa.Shared]) > 0 {
-			queue = append(queue, f)
-		}
 		if u == nil {
 			continue
 		}
-		link(f, u.calls)
+		link(nodes[f], u.calls)
 		link(anyAddressed, u.takes)
 		if u.anyCall || len(u.takes) > 0 || slices.ContainsFunc(u.tables, func(v *model.Variable) bool { return holdsFunctions[v] }) {
-			callers[anyAddressed] = append(callers[anyAddressed], f)
+			anyAddressed.callers = append(anyAddressed.callers, nodes[f])
 		}
 	}
-	g := callGraph{usages, map[*model.Function][]*model.Function{}}
 	for i := 0; i < len(queue); i++ {
-		for _, caller := range callers[queue[i]] {
-			g.callees[caller] = append(g.callees[caller], queue[i])
-			queue = append(queue, caller)
+		n := queue[i]
+		for _, caller := range n.callers {
+			caller.callees, queue = append(caller.callees, n), append(queue, caller)
 		}
-		delete(callers, queue[i])
+		n.callers = nil
 	}
-	return g
+	// A chain of functions that only pass a call on is walked once, here.
+	for _, n := range queue {
+		if len(n.callees) == 1 && !n.callees[0].matters() && len(n.callees[0].callees) == 1 {
+			n.callees = n.callees[0].callees
+		}
+	}
+	return nodes
 }
 
 func appendFunctions(functions []*model.Function, table *scope.Table, init *model.Initializer) []*model.Function {
@@ -78,27 +123,4 @@ func appendFunctions(functions []*model.Function, table *scope.Table, init *mode
 		functions = appendFunctions(functions, table, &init.Lists[i])
 	}
 	return functions
-}
-
-// reach returns the usage of f and, for a kernel, of the bodies that count for
-// it. It is complete if none of them is missing.
-func (g callGraph) reach(f *model.Function) (reached []*Usage, complete bool) {
-	complete = true
-	queue, seen := []*model.Function{f}, map[*model.Function]bool{f: true}
-	for i := 0; i < len(queue); i++ {
-		if u := g.usages[queue[i]]; u != nil {
-			reached = append(reached, u)
-		} else if queue[i].Defined {
-			complete = false
-		}
-		if f.Kind != model.Entry {
-			break
-		}
-		for _, callee := range g.callees[queue[i]] {
-			if !seen[callee] {
-				seen[callee], queue = true, append(queue, callee)
-			}
-		}
-	}
-	return reached, complete
 }

@@ -139,3 +139,14 @@ func ExampleParams() {
 	// int n: offset 0, after 0 bytes of padding
 	// float* data: offset 8, after 4 bytes of padding
 }
+
+func TestLoadOnlySomeKernels(t *testing.T) {
+	table, _ := load(t, ".func f() { .shared .b8 s[3]; }\n.entry k { call f; }\n.entry other { call f; }")
+	memory, err := layout.Load(t.Context(), table, table.Callee("k"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if k, other := memory.Shared(table.Callee("k")), memory.Shared(table.Callee("other")); k.Bytes != 3 || k.Unknown || !other.Unknown {
+		t.Errorf("k has %s, and other has %s", draw(k), draw(other))
+	}
+}

@@ -12,29 +12,52 @@ import (
 
 // Memory holds the maps of one module. It is safe for concurrent use.
 type Memory struct {
-	table  *scope.Table
-	usages map[*model.Function]*Usage
-	calls  callGraph
+	table   *scope.Table
+	usages  map[*model.Function]*Usage
+	reaches map[*model.Function]reach
 	// dynamicAlign is what every kernel's static shared memory is rounded up to.
 	dynamicAlign int64
 }
 
-// Load scans every body of the table's module, on all cores.
-func Load(ctx context.Context, table *scope.Table) (*Memory, error) {
-	defined := slices.DeleteFunc(slices.Clone(table.Module.Functions), func(f *model.Function) bool { return !f.Defined })
+// Load scans the bodies of the table's module, on all cores. Given some
+// functions, it leaves out the other kernels.
+func Load(ctx context.Context, table *scope.Table, only ...*model.Function) (*Memory, error) {
+	wanted := map[*model.Function]bool{}
+	for _, f := range only {
+		wanted[f] = true
+	}
+	var usages []*Usage
+	var unread []*model.Function
+	lent := lendsShared(table.Module)
+	for _, f := range table.Module.Functions {
+		switch {
+		case !f.Defined || len(only) > 0 && f.Kind != model.Func && !wanted[f]:
+		case lent || len(f.Variables) > 0:
+			unread = append(unread, f)
+		default:
+			usages = append(usages, &Usage{function: f})
+		}
+	}
 	scan := func(f *model.Function, body *model.Body) *Usage {
 		names := table.Resolve(body)
 		defer names.Release()
 		return Scan(f, names)
 	}
-	var usages []*Usage
-	for usage, err := range model.Map(ctx, table.Module, defined, scan) {
+	for usage, err := range model.Map(ctx, table.Module, unread, scan) {
 		if err != nil {
 			return nil, err
 		}
 		usages = append(usages, usage)
 	}
 	return NewMemory(table, usages), nil
+}
+
+// lendsShared reports whether a body can get shared memory that it does not declare.
+func lendsShared(m *model.Module) bool {
+	isShared := func(v *model.Variable) bool { return spaceOf(v) == isa.Shared }
+	return slices.ContainsFunc(m.Variables, isShared) || slices.ContainsFunc(m.Functions, func(f *model.Function) bool {
+		return f.Kind == model.Func && slices.ContainsFunc(f.Variables, func(v model.Variable) bool { return isShared(&v) })
+	})
 }
 
 // NewMemory joins the usages of a module's bodies, of which nil ones are skipped.
@@ -51,7 +74,7 @@ func NewMemory(table *scope.Table, usages []*Usage) *Memory {
 			m.dynamicAlign = max(m.dynamicAlign, dynamicSlot(v).Align)
 		}
 	}
-	m.calls = newCallGraph(table, m.usages)
+	m.reaches = reaches(table, m.usages)
 	return m
 }
 
@@ -77,11 +100,11 @@ func (m *Memory) Local(f *model.Function) Map {
 // may call. Bytes is the static size that ptxas reports. For a device function
 // it returns only what its own body declares and names.
 func (m *Memory) Shared(f *model.Function) Map {
-	reached, complete := m.calls.reach(f)
+	reach := m.reaches[f]
 	var static []ranked
 	var dynamic []Slot
 	seen := map[string]bool{}
-	for _, u := range reached {
+	for _, u := range reach.usages {
 		static = m.appendOwn(static, u, isa.Shared)
 		for _, s := range u.shared {
 			switch {
@@ -104,7 +127,7 @@ func (m *Memory) Shared(f *model.Function) Map {
 	if f.Kind == model.Entry {
 		shared.Bytes = max(shared.Bytes, shared.Bytes+padding(shared.Bytes, m.dynamicAlign))
 	}
-	shared.Unknown = shared.Unknown || !complete
+	shared.Unknown = shared.Unknown || reach.incomplete
 	return shared
 }
 

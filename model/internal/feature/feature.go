@@ -32,6 +32,10 @@ const (
 	kernelValue     = "a kernel as an initial value"
 	byteMask        = "a byte mask in an initialiser"
 	constantMask    = "a byte mask on a constant"
+	sectionLabel    = "a label in a section"
+	sectionOffset   = "an offset from a label in a section"
+	sectionDistance = "a difference of labels in a section"
+	sectionNegative = "a negative number in a section"
 	fileStamp       = "a time and size in `.file`"
 )
 
@@ -43,7 +47,8 @@ var floors = map[string]struct {
 }{
 	".address_size": {203, 10}, "texmode_independent": {105, 10}, "debug": {300, 10},
 	".pragma": {200, 10}, ".section": {200, 10}, fileStamp: {302, 10}, ".alias": {603, 30},
-	"used_bytes_mask": {803, 50}, "enable_smem_spilling": {807, 75}, "frequency": {900, 10},
+	sectionLabel: {700, 10}, sectionOffset: {302, 10}, sectionDistance: {705, 10}, sectionNegative: {705, 10},
+	"inlined_at": {700, 10}, "used_bytes_mask": {803, 50}, "enable_smem_spilling": {807, 75}, "frequency": {900, 10},
 
 	".weak": {301, 10}, ".common": {500, 10}, ".managed": {400, 30}, ".unified": {800, 90},
 	".f16x2": {402, 53}, ".b128": {803, 70}, opaqueType: {105, 10}, ".ptr": {202, 10},
@@ -63,6 +68,7 @@ type finder struct {
 	table *scope.Table
 	here  Use
 	uses  []Use
+	once  map[string]bool
 }
 
 func (f *finder) note(what string) {
@@ -74,14 +80,22 @@ func (f *finder) note(what string) {
 	}
 }
 
+// noteOnce is for debug information, where one feature is used on every line.
+func (f *finder) noteOnce(what string) {
+	if !f.once[what] {
+		f.once[what] = true
+		f.note(what)
+	}
+}
+
 // TopLevel returns the uses outside functions, in file order.
 func TopLevel(table *scope.Table) []Use {
-	f := finder{table: table}
+	f := finder{table: table, once: map[string]bool{}}
 	for _, item := range table.Module.Items {
 		f.here = Use{Line: item.Line, Column: item.Column}
 		switch {
 		case item.Kind == model.SectionItem:
-			f.note(".section")
+			f.section(item)
 		case item.Name == ".target":
 			for _, option := range item.Args {
 				f.note(option)
@@ -98,9 +112,34 @@ func TopLevel(table *scope.Table) []Use {
 	return f.uses
 }
 
+func (f *finder) section(item *model.Item) {
+	f.note(".section")
+	body, err := f.table.Module.Body(item.Extent)
+	if err != nil {
+		return // an outline alone says no more
+	}
+	for i := range body.Statements {
+		s := &body.Statements[i]
+		f.here = Use{Line: s.Line, Column: 1}
+		if s.Kind == model.LabelDef {
+			f.noteOnce(sectionLabel)
+		}
+		for j := range s.Operands {
+			switch o := &s.Operands[j]; {
+			case o.HasOffset:
+				f.noteOnce(sectionOffset)
+			case o.Kind == model.Pair:
+				f.noteOnce(sectionDistance)
+			case o.Kind == model.Immediate && o.Number == model.Signed && o.Value < 0:
+				f.noteOnce(sectionNegative)
+			}
+		}
+	}
+}
+
 // InFunction returns the uses in a function's header and body.
 func InFunction(function *model.Function, names *scope.Names) []Use {
-	f := finder{table: names.Table}
+	f := finder{table: names.Table, once: map[string]bool{}}
 	for i := range names.Body.Statements {
 		s := &names.Body.Statements[i]
 		if s.Kind == model.Instruction || s.Broken {
@@ -151,6 +190,13 @@ func (f *finder) parameters(signature *model.Signature, kind model.FunctionKind,
 }
 
 func (f *finder) directive(s *model.Statement) {
+	if s.Name == ".loc" {
+		// The file, line and column come first.
+		if len(s.Operands) > 3 {
+			f.noteOnce("inlined_at")
+		}
+		return
+	}
 	f.note(s.Name)
 	for i := range s.Operands {
 		if s.Name == ".pragma" {
