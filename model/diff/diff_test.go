@@ -105,6 +105,12 @@ func TestScopesAreNotConfused(t *testing.T) {
 	}
 }
 
+func TestZerosCountInAnArrayOfNoStatedLength(t *testing.T) {
+	if !compare(t, base+".global .b8 x[] = {1, 0};", base+".global .b8 x[] = {1, 0, 0};").Differs() {
+		t.Error("the array grew, and nothing differs")
+	}
+}
+
 func TestVersionAloneIsNoChange(t *testing.T) {
 	report := compare(t, base, strings.Replace(base, "8.0", "9.2", 1))
 	if report.Differs() || len(report.Declarations) != 1 {

@@ -112,10 +112,15 @@ func hashWord(text string) uint64 {
 
 // digest hashes a run of words. It leaves out the zeros that end a list in
 // braces, since an initialiser means them whether they are written or not.
-type digest struct{ all, withoutZeros uint64 }
+type digest struct {
+	all, withoutZeros uint64
+	last              string
+	unsized           bool // after "[]" the zeros give the array its length
+}
 
 func (d *digest) add(text string, hash uint64) {
-	if text == "}" {
+	d.unsized, d.last = d.unsized || d.last == "[" && text == "]", text
+	if text == "}" && !d.unsized {
 		d.all = d.withoutZeros
 	}
 	d.all = align.Mix(d.all, hash)

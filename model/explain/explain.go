@@ -85,12 +85,6 @@ func Statement(names *scope.Names, index int) *Explanation {
 	return &Explanation{Title: "not PTX", Summary: "This text is no statement"}
 }
 
-// Alone resolves statements that stand in no module, for [Statement]. Their
-// names need no declarations.
-func Alone(body *model.Body) *scope.Names {
-	return scope.NewTable(new(model.Module)).Resolve(body)
-}
-
 // Word explains a special register, a directive, a state space, a type or a
 // target by its name alone. It returns nil for any other word.
 func Word(word string) *Explanation {

@@ -71,7 +71,7 @@ func (in *instruction) matrixProduct() []Section {
 	}
 	addend := matrices[3%len(matrices)]
 	s.Picture = []string{
-		fmt.Sprintf("%-6s = %-6s · %-5s + %s", "D", "A", "B", addend),
+		"D      = A      · B + " + addend,
 		fmt.Sprintf("%-6s   %-6s   %s", dimensions("D"), dimensions("A"), dimensions("B")),
 	}
 	layouts := in.layouts()

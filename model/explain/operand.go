@@ -210,18 +210,28 @@ func Number(body *model.Body, o *model.Operand) string {
 }
 
 // Brief returns an operand's text on one line, with a run of consecutive
-// registers in braces cut down to its ends: "{%f1…%f64}".
+// registers in braces cut down to its ends, as in "{%f1…%f64}", and any other
+// long vector to its start.
 func Brief(body *model.Body, o *model.Operand) string {
-	if o.Kind != model.Vector || len(o.Parts) < 3 {
-		return body.Flat(o.Span)
+	const longest = 8
+	switch n := len(o.Parts); {
+	case o.Kind != model.Vector || n < 3:
+	case isRun(o.Parts, 1) || isRun(o.Parts, -1):
+		return "{" + o.Parts[0].Name + "…" + o.Parts[n-1].Name + "}"
+	case n > longest:
+		return fmt.Sprintf("{%s, %s and %d more}", body.Flat(o.Parts[0].Span), body.Flat(o.Parts[1].Span), n-2)
 	}
-	first := o.Parts[0].Name
+	return body.Flat(o.Span)
+}
+
+func isRun(registers []model.Operand, step int) bool {
+	first := registers[0].Name
 	stem := strings.TrimRight(first, "0123456789")
 	start, _ := strconv.Atoi(first[len(stem):])
-	for i, part := range o.Parts {
-		if part.Name != stem+strconv.Itoa(start+i) || part.Selector != "" {
-			return body.Flat(o.Span)
+	for i, register := range registers {
+		if register.Name != stem+strconv.Itoa(start+i*step) || register.Selector != "" {
+			return false
 		}
 	}
-	return "{" + first + "…" + o.Parts[len(o.Parts)-1].Name + "}"
+	return true
 }

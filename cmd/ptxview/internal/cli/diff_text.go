@@ -114,7 +114,8 @@ func (c *comparison) printFigures(f *diff.Function) {
 }
 
 func figureLabel(column *stats.Column) string {
-	switch accesses, byWidth := strings.CutPrefix(column.Group, "global "); {
+	accesses, _, _ := strings.Cut(column.Key, "_")
+	switch byWidth := accesses == "loads" || accesses == "stores"; {
 	case column.Key == "instruction_count":
 		return "instructions"
 	case byWidth && strings.ContainsAny(column.Heading, "0123456789"):
@@ -169,12 +170,18 @@ func (c *comparison) printHunks(f *diff.Function) error {
 
 func (c *comparison) printHunk(m *model.Module, f *changedFunction, rows []diff.Row) {
 	const shownOfMoved = 3
-	var shown source.Line
+	// A line may have another number in each build, and removed rows have only the old.
+	var shown, shownForRemoved source.Line
 	for len(rows) > 0 {
 		row := rows[0]
-		if location := f.location(row); row.Status != diff.Same && location != nil && location.Line != shown {
-			shown = location.Line
-			c.printSource(m, location, f.inNewBuild(shown, rows))
+		if location := f.location(row); row.Status != diff.Same && location != nil && location.Line != shown && location.Line != shownForRemoved {
+			inNewBuild := f.inNewBuild(location.Line, rows)
+			if inNewBuild {
+				shown, shownForRemoved = location.Line, source.Line{}
+			} else {
+				shownForRemoved = location.Line
+			}
+			c.printSource(m, location, inNewBuild)
 		}
 		run := 1
 		for row.Moved && run < len(rows) && rows[run].Moved && rows[run].Status == row.Status {
