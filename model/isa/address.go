@@ -1,6 +1,9 @@
 package isa
 
-import "sync"
+import (
+	"cmp"
+	"sync"
+)
 
 func (e *expect) checkAddress(a *Arg) mismatch {
 	if a.Kind == ArgVariable && a.HasOffset && e.parts == nil {
@@ -36,6 +39,8 @@ func (e *expect) checkBase(a *Arg) mismatch {
 		return verdict(isHandle(a, "texref") || e.parts == nil && isHandle(a, "samplerref"), wrongBase)
 	case e.Space == Surface:
 		return verdict(isHandle(a, "surfref"), wrongBase)
+	case e.Space == TensorMemory && e.flags&isLoose == 0:
+		return verdict(a.Kind == ArgName || a.Kind == ArgRegister && (a.Type.Name == "" || a.Type.Bits == 32), wrongBase)
 	case e.parts != nil && a.HasOffset:
 		return wrongBase
 	case a.Not || a.Minus:
@@ -53,10 +58,13 @@ func (e *expect) checkBase(a *Arg) mismatch {
 		if a.Type.Class == ClassOpaque {
 			return wrongBase
 		}
-		return verdict(a.Space == e.Space || a.Space == 0 || e.Space == Generic && a.Space&(Global|Shared|Local) != 0, wrongSpace)
+		return verdict(a.Space == e.Space || a.Space == 0 || e.Space == Generic && a.Space&e.reach() != 0, wrongSpace)
 	}
 	return wrongBase
 }
+
+// reach returns the spaces whose variables a generic address may name.
+func (e *expect) reach() Space { return cmp.Or(e.onlySpace, Global|Shared|Local) }
 
 // isHandle reports whether a names a texture, sampler or surface, or holds a handle of one.
 func isHandle(a *Arg, reference string) bool {

@@ -78,6 +78,10 @@ func unknownName(family []*form, words []string) Problem {
 
 // problems puts the faults of the nearest form into words.
 func (m *match) problems(family []*form) []Problem {
+	if ends := m.stemEndings(family); ends != nil {
+		message := fmt.Sprintf("with these modifiers, %s must be followed directly by %s", m.stemText(), choices(ends))
+		return []Problem{{Message: message, Modifier: -1, Operand: -1}}
+	}
 	var problems []Problem
 	strange := slices.ContainsFunc(m.faults, func(f fault) bool { return f.kind == foreign })
 	for _, f := range m.faults {
@@ -103,6 +107,21 @@ func (m *match) problems(family []*form) []Problem {
 		problems = append(problems, p)
 	}
 	return problems
+}
+
+// stemEndings returns the words that would mend the mnemonic by lengthening its stem, as .lo does mul.s32.
+func (m *match) stemEndings(family []*form) (ends []string) {
+	n := len(m.stem)
+	for _, f := range family {
+		if m.cost == 0 || len(f.stem) != n+1 || !slices.Equal(f.stem[:n], m.stem) {
+			continue
+		}
+		rest := slices.DeleteFunc(slices.Clone(m.words[n:]), func(word string) bool { return word == f.stem[n] })
+		if newMatch(f, slices.Concat(f.stem, rest)).cost == 0 {
+			ends = append(ends, f.stem[n])
+		}
+	}
+	return ends
 }
 
 func (m *match) stemText() string { return quote(strings.Join(m.stem, ".")) }
@@ -131,6 +150,11 @@ func (m *match) foreignWord(at int, family []*form) string {
 	if t.role == roleType {
 		return shown + " is one type too many for " + m.stemText()
 	}
+	for i, s := range m.slots {
+		if s.role == t.role && m.filled[i] == 0 && slices.ContainsFunc(siblings, func(f *form) bool { return f.takes(word) }) {
+			return fmt.Sprintf("with these types %s takes the %s %s, not %s", m.stemText(), s.role, choices(s.words), shown)
+		}
+	}
 	if takers := slices.DeleteFunc(slices.Clone(siblings), func(f *form) bool { return !f.takes(word) }); len(takers) > 0 {
 		return shown + m.obstacle(takers, word)
 	}
@@ -141,7 +165,7 @@ func (m *match) foreignWord(at int, family []*form) string {
 		}
 		all = append(all, f.words()...)
 	}
-	if !known {
+	if !known && !slices.Contains(vocabulary().modifiers, word) {
 		if near := Suggest(word, slices.Concat(m.form.words(), all)); near != "" {
 			return "unknown modifier " + shown + "; did you mean " + quote("."+near) + "?"
 		}
@@ -170,7 +194,7 @@ func (m *match) obstacle(takers []*form, word string) string {
 		}
 		return " needs the type " + choices(types)
 	}
-	return " cannot be used with these modifiers of " + m.stemText()
+	return " cannot be used with this combination of types"
 }
 
 func (m *match) misfitWord(f fault, family []*form) string {
@@ -206,7 +230,7 @@ func (m *match) unmetRule(f fault) (message string, modifier int) {
 		return subject + " needs " + choices(f.want.words), at - 1
 	}
 	if offender := m.witness(f.want); offender >= 0 {
-		return quote("."+m.words[offender]) + " cannot be used with " + subject, offender - 1
+		return quote("."+m.words[offender]) + " cannot be used with " + strings.ReplaceAll(subject, "` with ", "` and "), offender - 1
 	}
 	return subject + " needs a state space", at - 1
 }

@@ -23,6 +23,11 @@ func oddOperandsAt(place int) []string {
 	return slices.Concat(oddOperands, []string{"_", "%b32_0|%pred_0", "%pred_1|%pred_0"})
 }
 
+// registerNames lists how the names of the registers of each type start.
+func registerNames() []string {
+	return slices.Compact(registerName.FindAllString(strings.Join(oddOperands[:15], " "), -1))
+}
+
 // damages each change a statement in one way. The result may well be legal.
 var damages = []func(g isa.Generator, s *isa.Sample){
 	func(g isa.Generator, s *isa.Sample) { // move a modifier
@@ -69,7 +74,7 @@ var damages = []func(g isa.Generator, s *isa.Sample){
 	func(g isa.Generator, s *isa.Sample) { // give an operand's registers another type
 		if len(s.Operands) > 0 {
 			operand := &s.Operands[g.IntN(len(s.Operands))]
-			*operand = registerName.ReplaceAllLiteralString(*operand, strings.TrimSuffix(isa.Pick(g, oddOperands[2:15]), "0"))
+			*operand = registerName.ReplaceAllLiteralString(*operand, isa.Pick(g, registerNames()))
 		}
 	},
 	func(g isa.Generator, s *isa.Sample) { // lengthen a vector
@@ -141,6 +146,21 @@ func withEveryOperand(_ isa.Generator, s isa.Sample) (statements []string) {
 			other := clone(s)
 			other.Operands[at] = operand
 			statements = append(statements, fmt.Sprintf("%s // %d: %s", other, at+1, operand))
+		}
+	}
+	return statements
+}
+
+// withEveryVector fills each vector with the registers of each type.
+func withEveryVector(_ isa.Generator, s isa.Sample) (statements []string) {
+	for at, operand := range s.Operands {
+		before, vector, found := strings.Cut(operand, "{")
+		for _, name := range registerNames() {
+			if found {
+				other := clone(s)
+				other.Operands[at] = before + "{" + registerName.ReplaceAllLiteralString(vector, name)
+				statements = append(statements, fmt.Sprintf("%s // %d: %s0", other, at+1, name))
+			}
 		}
 	}
 	return statements

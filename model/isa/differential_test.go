@@ -19,21 +19,29 @@ var (
 	seed    = flag.Uint64("isa.seed", 1, "seed of the differential test")
 	rounds  = flag.Int("isa.rounds", 1, "how often the differential test samples each form")
 	only    = flag.String("isa.only", "", "regular expression for the opcodes to test")
-	vary    = flag.String("isa.vary", "damage", "how to vary each sample: none, damage, modifiers, operands or repeats")
+	vary    = flag.String("isa.vary", "damage", "how to vary each sample: none, damage, modifiers, operands, vectors or repeats")
 	breadth = flag.String("isa.settings", "quick", "the versions and targets to try: quick, current or all")
 	codegen = flag.Bool("isa.codegen", false, "also have ptxas generate code for what it accepts")
 )
 
-var (
-	everyModifier = sync.OnceValue(isa.ModifierNames)
-	registerName  = regexp.MustCompile(`%\w+_`)
-)
+var registerName = regexp.MustCompile(`%\w+_`)
+
+// overlooked are the modifiers that ptxas ignores on instructions that have no
+// use for them, as in add.f32.finite. The table refuses those on purpose.
+var overlooked = strings.Fields(`acc::f16 acc::f32 b8x16 b6x16_p32 b4x16_p64 pred texref samplerref surfref
+	finite infinite number notanumber normal subnormal global_address rank box_dim global_dim global_stride
+	element_stride elemtype interleave_layout swizzle_mode swizzle_atomicity fill_mode`)
+
+var everyModifier = sync.OnceValue(func() []string {
+	return slices.DeleteFunc(isa.ModifierNames(), func(word string) bool { return slices.Contains(overlooked, word) })
+})
 
 var variations = map[string]func(isa.Generator, isa.Sample) []string{
 	"none":      func(_ isa.Generator, s isa.Sample) []string { return []string{s.String()} },
 	"damage":    damaged,
 	"modifiers": withEveryModifier,
 	"operands":  withEveryOperand,
+	"vectors":   withEveryVector,
 	"repeats":   withEveryRepeat,
 }
 
@@ -95,7 +103,7 @@ func (c *comparison) try(s setting, ask func(setting, []string) []string, keep f
 		case theirs != "" && theirs != crashed && ours == "":
 			c.disputes[i] = fmt.Sprintf("passed on %s: %s", s, theirs)
 		}
-		c.settled[i] = theirs == crashed || strings.HasPrefix(theirs, "Parsing error")
+		c.settled[i] = c.opinions[i].refusal(setting{}) != "" && !strings.Contains(theirs, "sm_")
 		if theirs == "" {
 			c.legal[i], accepted = true, append(accepted, i)
 		}

@@ -67,7 +67,7 @@ func (e *expect) checkValue(a *Arg) mismatch {
 	case ArgName, ArgRegister:
 		return e.checkRegister(a)
 	case ArgSpecial:
-		return e.checkSpecial(a.Special)
+		return cmp.Or(verdict(a.Selector == "" || e.selector != "", wrongSelector), e.checkSpecial(a.Special))
 	case ArgInteger, ArgFloat32, ArgFloat64:
 		return e.checkConstant(a)
 	case ArgSink:
@@ -88,7 +88,7 @@ func (e *expect) checkValue(a *Arg) mismatch {
 }
 
 func (e *expect) checkRegister(a *Arg) mismatch {
-	component := isComponent(a.Selector) && (a.Vector != 0 || a.Type.Name == "")
+	component := isComponent(a.Selector) && (a.Vector != 0 || a.Type.Name == "") && (e.selector == "" || e.selector == "part")
 	switch rule := selectors[e.selector]; {
 	case e.flags&onlyConstant != 0, a.HasOffset && e.Access != Read:
 		return wrongKind
@@ -118,7 +118,7 @@ func (e *expect) checkSpecial(s *Special) mismatch {
 
 func (e *expect) checkConstant(a *Arg) mismatch {
 	switch v := a.Value; {
-	case e.Access != Read || e.flags&onlyRegister != 0 && a.Kind == ArgInteger:
+	case e.Access != Read || e.flags&onlyUntyped != 0 || e.flags&onlyRegister != 0 && a.Kind == ArgInteger:
 		return wrongKind
 	case !e.Type.takesConstant(a.Kind):
 		return wrongType

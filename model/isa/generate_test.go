@@ -129,7 +129,7 @@ func (g Generator) registerName(e *expect) string {
 
 func (g Generator) value(e *expect) string {
 	switch rarely := g.IntN(5) == 0; {
-	case e.flags&onlyConstant != 0, rarely && e.Access == Read && e.flags&onlyRegister == 0 && e.Type.takesConstant(ArgInteger):
+	case e.flags&onlyConstant != 0, rarely && e.Access == Read && e.flags&(onlyRegister|onlyUntyped) == 0 && e.Type.takesConstant(ArgInteger):
 		return g.integer(e)
 	case rarely && e.Access == Read && e.Type.takesConstant(ArgFloat32):
 		return Pick(g, []string{"0.5", "0f3F800000"})

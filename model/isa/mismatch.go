@@ -1,6 +1,7 @@
 package isa
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"strconv"
@@ -47,16 +48,18 @@ func (a *Arg) base() *Arg {
 }
 
 func (e *expect) spaceComplaint(a *Arg) string {
-	if e.Space == Generic {
+	if e.Space == Generic && e.onlySpace == 0 {
 		return fmt.Sprintf("is a `.%s` variable, so the instruction must name that state space", a.base().Space)
 	}
-	return fmt.Sprintf("must be in `.%s` memory, but the variable is in `.%s`", e.Space|e.symbolSpace, a.base().Space)
+	return fmt.Sprintf("must be in `.%s` memory, but the variable is in `.%s`", cmp.Or(e.onlySpace, e.Space, e.symbolSpace), a.base().Space)
 }
 
 func (e *expect) baseWording() string {
 	switch e.Space {
 	case Texture:
 		return "a `.texref` or a 64-bit handle"
+	case TensorMemory:
+		return "a 32-bit register"
 	case Surface:
 		return "a `.surfref` or a 64-bit handle"
 	}

@@ -5,19 +5,25 @@ import "math/bits"
 // registerSet is a set of the types that a register can be declared with.
 type registerSet uint64
 
-// register returns the set that holds just t. The zero Type has a place of its own.
+// undeclared holds the zero Type, which fits everywhere.
+const undeclared registerSet = 1
+
+// registerOf returns the set of one type: each class is a byte, and each size a bit in it.
+func registerOf(class TypeClass, size int) registerSet {
+	return 1 << ((uint(class)*8 + uint(bits.TrailingZeros(uint(size)))%8) % 64)
+}
+
 func (t *Type) register() registerSet {
-	row := uint(t.Class)
 	if t.Lanes > 1 {
-		row = 7 // .f16x2 is the only packed type that can be declared
+		return registerOf(ClassOpaque+1, t.Bits) // .f16x2, the only packed type that can be declared
 	}
-	return 1 << ((row*8 + uint(bits.TrailingZeros(uint(t.Bits)))%8) % 64)
+	return registerOf(t.Class, t.Bits)
 }
 
 // anyOfSize returns the registers of every class that have the given size.
 func anyOfSize(size int) registerSet {
-	const everyRow = 0x0101010101010101
-	return everyRow * (&Type{Bits: size}).register()
+	const everyClass = 0x0101010101010101
+	return everyClass * registerOf(0, size)
 }
 
 func (t *Type) isInteger() bool {
@@ -30,7 +36,7 @@ func registersFor(want Type, wider, fixed bool) registerSet {
 	if want.Name == "" {
 		return ^registerSet(0)
 	}
-	set := new(Type).register()
+	set := undeclared
 	for _, row := range typeRows() {
 		if t := &row.Type; t.Fundamental && holds(t, &want, wider, fixed) {
 			set |= t.register()

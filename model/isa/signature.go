@@ -1,0 +1,72 @@
+package isa
+
+import (
+	"slices"
+	"strings"
+)
+
+// signature is one list of operands that a mnemonic takes, with what it needs.
+type signature struct {
+	operands     []Operand
+	expects      []expect
+	needs        Needs
+	requirements []Requirement
+	bans         []ban
+}
+
+// signatures returns one signature for each choice of the optional operands, the shortest first.
+func (m *match) signatures() []signature {
+	all := []signature{m.needsOf()}
+	for i := range m.operands {
+		p := &m.operands[i]
+		if !m.holdsAll(p.when) {
+			continue
+		}
+		e := m.expectation(p, p.shape)
+		var longer []signature
+		for _, s := range all {
+			s.operands, s.expects = append(slices.Clip(s.operands), e.Operand), append(slices.Clip(s.expects), e)
+			longer = append(longer, s)
+		}
+		if p.flags&isOptional == 0 {
+			all = nil
+		}
+		all = append(all, longer...)
+	}
+	return all
+}
+
+func (m *match) needsOf() signature {
+	s := signature{needs: anywhere}
+	add := func(needs Needs, cause string) {
+		if needs != anywhere {
+			s.needs = s.needs.And(needs)
+			s.requirements = append(s.requirements, Requirement{needs, strings.ReplaceAll(cause, "`", "")})
+		}
+	}
+	for _, r := range m.activeRules() {
+		cause, _ := m.cause(r.when)
+		add(r.needs, cause)
+		if r.ban.targets != 0 {
+			s.bans = append(s.bans, ban{r.ban.since, r.ban.before, r.ban.targets, cause})
+		}
+	}
+	add(m.needs, m.distinction())
+	for _, word := range m.words[1:] {
+		if t, ok := m.terms.find(word); ok {
+			add(t.needs, "."+word)
+		}
+	}
+	return s
+}
+
+// distinction names a form by its stem and the modifiers that it cannot do without.
+func (m *match) distinction() string {
+	parts := slices.Clone(m.stem)
+	for i, s := range m.slots {
+		if word := m.word(i); !s.optional && word != "" {
+			parts = append(parts, word)
+		}
+	}
+	return strings.Join(parts, ".")
+}
