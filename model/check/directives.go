@@ -99,6 +99,10 @@ func (p *pass) strayDirective(at place, name string, legal []string) {
 
 func checkBodyDirectives(p *pass) {
 	checkPreprocessor(p)
+	// Only a device function's prototype may lack its semicolon.
+	if f := p.function; f.Kind == model.Entry && !f.Defined && p.syntax[f] == nil && !strings.HasSuffix(p.body.Text, ";") {
+		p.errorf(atFunction(f), "the kernel %s needs a body, or `;` after its prototype", quote(f.Name))
+	}
 	for i, s := range p.statements(model.Directive) {
 		at := atSpan(s.Span)
 		switch {
@@ -141,6 +145,9 @@ func (p *pass) followsLabel(statement int) bool {
 var sectionBits = map[string]int{".b8": 8, ".b16": 16, ".b32": 32, ".b64": 64}
 
 func checkSection(p *pass) {
+	if !strings.HasSuffix(p.body.Text, "}") {
+		p.errorf(place{}, "a section holds its data in braces")
+	}
 	for _, s := range p.statements(model.Directive) {
 		bits, known := sectionBits[s.Name]
 		if !known && s.Depth > 0 {

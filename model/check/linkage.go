@@ -85,6 +85,8 @@ func length(v *model.Variable) int64 {
 	return max(v.Dims[0], 0)
 }
 
+var functionLinkages = []string{".visible", ".extern", ".weak"}
+
 func (r *redeclarations) declareFunction(f *model.Function) {
 	at, name := atFunction(f), quote(f.Name)
 	earlier := r.functions[f.Name]
@@ -93,6 +95,8 @@ func (r *redeclarations) declareFunction(f *model.Function) {
 		r.errorf(at, "%s", reserved)
 	case f.Linkage == "common":
 		r.errorf(at, "`.common` is for data in `.global`")
+	case f.Linkage != "" && !slices.Contains(functionLinkages, "."+f.Linkage):
+		r.unknownf(at, "unknown linkage %s%s", quote("."+f.Linkage), didYouMean("."+f.Linkage, functionLinkages))
 	case f.Linkage == "extern" && f.Defined:
 		r.errorf(at, "an `.extern` function has no body: to export %s, make it `.visible`", name)
 	case v != nil:
