@@ -100,3 +100,9 @@ func Bytes(n int64) string {
 	}
 	return Count(n) + " " + unit
 }
+
+// Until returns the first columns of printable text.
+func Until(text string, columns int) string { return ansi.Truncate(text, columns, "") }
+
+// From returns printable text without its first columns.
+func From(text string, columns int) string { return ansi.TruncateLeft(text, columns, "") }

@@ -1,20 +1,178 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"os"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
 
+	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
+
+	"ptxview/cmd/ptxview/internal/atomicfile"
+	"ptxview/model"
+	"ptxview/parser"
+	"ptxview/parser/input"
+	"ptxview/views"
 )
 
+type explorer struct {
+	*app
+	read      *reader
+	assembler *assemblerFlags
+	config    views.Config
+	watch     bool
+}
+
 func (a *app) exploreCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "ptxview [INPUT...]", Args: cobra.ArbitraryArgs}
-	s := summary{app: a, read: a.newReader(cmd), json: jsonFlag(cmd)}
-	cmd.RunE = func(cmd *cobra.Command, args []string) error { return s.run(cmd.Context(), args) }
+	cmd := &cobra.Command{
+		Use:   "ptxview [INPUT...]",
+		Short: "Explore NVIDIA PTX in the terminal",
+		Long: `ptxview is a terminal explorer for NVIDIA PTX. Press ? in it for the keys.
+
+An INPUT is a PTX file, a cuobjdump dump, a binary that embeds PTX, a folder, or - for a pipe.
+FILE:LINE opens at a line. When standard output is no terminal, the summary is printed.`,
+		Example: `  ptxview kernel.ptx
+  nvcc -ptx kernel.cu -o - | ptxview -
+  ptxview libcusparse.so --arch sm_120
+  ptxview --pick kernel.ptx | jq`,
+		Args: cobra.ArbitraryArgs,
+	}
+	e := &explorer{app: a, read: a.newReader(cmd), assembler: newAssemblerFlags(cmd)}
+	asJSON, flags := cmd.Flags().Bool("json", false, "print the summary as JSON"), cmd.Flags()
+	flags.BoolVar(&e.config.Pick, "pick", false, "make e write the selection to standard output and quit")
+	flags.BoolVar(&e.watch, "watch", false, "reload when the inputs change")
+	e.addLookFlags(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if len(args) == 1 && !strings.ContainsAny(args[0], "./-") && !exists(args[0]) {
+			if cmd.SuggestionsMinimumDistance = 2; len(cmd.SuggestionsFor(args[0])) > 0 {
+				return fmt.Errorf("there is no file or command %q: did you mean `ptxview %s`?", args[0], cmd.SuggestionsFor(args[0])[0])
+			}
+		}
+		args = e.takeLines(args)
+		if err := e.chooseTheme(cmd); err != nil {
+			return err
+		}
+		if !e.config.Pick && (!a.terminal || *asJSON) {
+			return summary{app: a, read: e.read, json: asJSON}.run(cmd.Context(), args)
+		}
+		return e.run(cmd.Context(), args)
+	}
 	return cmd
+}
+
+func (e *explorer) addLookFlags(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&e.config.Theme, "theme", "", "the `THEME`: auto, dark or light (default: $PTXVIEW_THEME, or auto)")
+	completeWith(cmd, "theme", "auto", "dark", "light")
+	cmd.Flags().StringArrayVar(&e.config.SourceDirs, "source-dir", nil, "look for source files under `DIR` (repeatable)")
+}
+
+func (e *explorer) chooseTheme(cmd *cobra.Command) error {
+	theme := cmp.Or(e.config.Theme, os.Getenv("PTXVIEW_THEME"), "auto")
+	if !slices.Contains([]string{"auto", "dark", "light"}, theme) {
+		return usageError(cmd, fmt.Errorf("the theme is auto, dark or light, not %q", theme))
+	}
+	e.config.Theme = strings.TrimPrefix(theme, "auto")
+	return nil
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+// takeLines cuts FILE:LINE, and FILE:LINE:COLUMN as messages have it, down to FILE.
+// A file that really has such a name wins.
+func (e *explorer) takeLines(args []string) []string {
+	for i, arg := range args {
+		line := 0
+		for path, cuts := strings.TrimSuffix(arg, ":"), 0; !exists(arg) && cuts < 2; cuts++ {
+			colon := strings.LastIndexByte(path, ':')
+			number, err := strconv.Atoi(path[colon+1:])
+			if colon < 1 || err != nil || number < 0 {
+				break
+			}
+			if path, line = path[:colon], max(number, 1); exists(path) || path == input.Stdin {
+				if args[i] = path; e.config.Line == 0 {
+					e.config.Input, e.config.Line = path, line
+				}
+				break
+			}
+		}
+	}
+	return args
 }
 
 // exploreDiff opens the explorer on the changes from one input to another.
 func (a *app) exploreDiff(ctx context.Context, read *reader, assembler *assemblerFlags, oldPath, newPath string) error {
-	return errors.New("the explorer is not built yet")
+	if !a.terminal {
+		return errors.New("--interactive needs a terminal on standard output")
+	}
+	e := &explorer{app: a, read: read, assembler: assembler}
+	e.config.Baseline = e.loader([]string{oldPath})
+	if err := e.chooseTheme(read.cmd); err != nil {
+		return err
+	}
+	return e.run(ctx, []string{newPath})
+}
+
+func (e *explorer) loader(paths []string) func(context.Context) views.Loading {
+	return func(ctx context.Context) views.Loading {
+		read := *e.read
+		read.progress, read.parse = new(input.Progress), parser.Options{Partial: true, Spool: new(parser.Spool)}
+		return views.Loading{Modules: read.read(ctx, paths), Progress: read.progress.Bytes}
+	}
+}
+
+func (e *explorer) run(ctx context.Context, args []string) error {
+	paths, err := e.read.inputs(args)
+	if err != nil {
+		return err
+	}
+	c := &e.config
+	if slices.Contains(paths, input.Stdin) && term.IsTerminal(os.Stdin.Fd()) {
+		return errors.New("- reads a pipe, but standard input is the terminal")
+	}
+	if c.Keys, c.Screen, err = openTerminal(); err != nil {
+		return fmt.Errorf("the explorer needs a terminal: %w", err)
+	}
+	if e.watch {
+		if c.Changes, err = input.Watch(ctx, paths); err != nil {
+			return err
+		}
+	}
+	if e.read.pattern != nil {
+		c.Keep = func(f *model.Function) bool { return e.read.matches(f) }
+	}
+	c.Load, c.Save, c.Color = e.loader(paths), atomicfile.Write, e.colorFlag
+	c.Assembler, c.Assemble = e.assembler.options, e.assembler.wanted()
+	result, err := views.Run(ctx, *c)
+	for _, failure := range result.Failures {
+		e.read.report(failure)
+	}
+	if err == nil && result.Picked != nil {
+		err = result.Picked(ctx, e.out)
+	}
+	return err
+}
+
+// openTerminal returns the terminal, whatever the standard streams are piped to.
+func openTerminal() (keys, screen *os.File, err error) {
+	keysName, screenName := "/dev/tty", "/dev/tty"
+	if runtime.GOOS == "windows" {
+		keysName, screenName = "CONIN$", "CONOUT$"
+	}
+	keys, screen = os.Stdin, os.Stdout
+	if !term.IsTerminal(keys.Fd()) {
+		keys, err = os.OpenFile(keysName, os.O_RDWR, 0)
+	}
+	if err == nil && !term.IsTerminal(screen.Fd()) {
+		screen, err = os.OpenFile(screenName, os.O_RDWR, 0)
+	}
+	return keys, screen, err
 }

@@ -1,0 +1,138 @@
+package screen
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/charmbracelet/bubbles/help"
+	"github.com/charmbracelet/bubbles/key"
+	"github.com/charmbracelet/bubbles/progress"
+	"github.com/muesli/termenv"
+
+	"ptxview/model"
+	"ptxview/views/internal/paint"
+	"ptxview/views/style"
+)
+
+const dot = " · "
+
+// header is the top row: what is open, and what is going on.
+func (e *Explorer) header() string {
+	left := paint.Text(paint.Accent|paint.Bold, " ptxview ")
+	var facts []string
+	if m := e.listing.sheet.Module; m != nil {
+		left = left.Add(paint.Bold, " "+inputName(m))
+		if m.Version != "" {
+			facts = append(facts, "PTX "+m.Version)
+		}
+		if m.Target() != "" {
+			facts = append(facts, m.Target())
+		}
+	}
+	s := e.snapshot
+	if len(s.Modules) > 1 {
+		facts = append(facts, style.Plural(len(s.Modules), "module"))
+	}
+	if s.Kernels > 0 || s.Functions == 0 {
+		facts = append(facts, style.Plural(s.Kernels, "kernel"))
+	} else {
+		facts = append(facts, style.Plural(s.Functions, "function"))
+	}
+	facts = append(facts, style.Plural(s.Instructions, "instruction"))
+
+	status, bar := e.status(), e.loadingBar()
+	room := e.width - style.Width(bar)
+	for i, fact := range facts {
+		separator := dot
+		if i == 0 {
+			separator = "   "
+		}
+		if left.Width()+len(fact)+status.Width()+4 <= room {
+			left = left.Add(paint.Faint, separator+fact)
+		}
+	}
+	return e.theme.Render(paint.Between(left, status, room), room, paint.NoShade) + bar
+}
+
+func inputName(m *model.Module) string {
+	switch {
+	case m.Input == "-":
+		return "standard input"
+	case m.Member != "":
+		return filepath.Base(m.Input) + "(" + m.Member + ")"
+	}
+	return filepath.Base(m.Input)
+}
+
+func (e *Explorer) status() (line paint.Line) {
+	if text := e.assembler.status(); text != "" {
+		line = line.Add(paint.Faint, text+"  ")
+	}
+	switch errors, warnings := e.problemCounts(); {
+	case errors > 0:
+		line = line.Add(paint.Error|paint.Bold, "✗ "+style.Plural(errors, "error")+" (!) ")
+	case warnings > 0:
+		line = line.Add(paint.Warning, "▲ "+style.Plural(warnings, "warning")+" (!) ")
+	}
+	if e.config.Changes != nil {
+		line = line.Add(paint.Faint, "watching ")
+	}
+	return line
+}
+
+func (e *Explorer) loadingBar() string {
+	const width = 14
+	if !e.snapshot.Loading {
+		return ""
+	}
+	done, total := e.progress()
+	if total <= 0 {
+		return e.theme.Lipgloss(paint.Accent).Render(fmt.Sprintf("loading %.1f MB ", float64(done)/1e6))
+	}
+	bar := progress.New(progress.WithWidth(width), progress.WithFillCharacters('▰', '▱'), progress.WithColorProfile(termenv.Ascii))
+	return e.theme.Lipgloss(paint.Accent).Render(bar.ViewAs(float64(done)/float64(total)) + " ")
+}
+
+// footer is the bottom row: a prompt, a message, or the keys that matter most here.
+func (e *Explorer) footer() string {
+	switch {
+	case e.prompt != nil:
+		return e.promptRow()
+	case e.notice != nil:
+		return e.theme.Render(paint.Text(paint.Plain, " ").Join(e.notice), e.width, paint.NoShade)
+	case e.keyboard.awaited != nil:
+		return e.theme.Render(faint(" Waiting for more of the input… (esc gives up)"), e.width, paint.NoShade)
+	}
+	keys := help.New()
+	keys.ShortSeparator = "  "
+	keys.Styles = help.Styles{ShortKey: e.theme.Lipgloss(paint.Accent), ShortDesc: e.theme.Lipgloss(paint.Faint)}
+	// The way to all the other keys is never cut off.
+	last := []key.Binding{hint("?", "help"), hint("q", "quit")}
+	var hints []key.Binding
+	room := e.width - 1 - len("? help  q quit")
+	for _, h := range e.hints() {
+		if room -= style.Width(h.Help().Key+h.Help().Desc) + 3; room >= 0 {
+			hints = append(hints, h)
+		}
+	}
+	return " " + keys.ShortHelpView(slices.Concat(hints, last))
+}
+
+func hint(keys, what string) key.Binding {
+	return key.NewBinding(key.WithKeys(keys), key.WithHelp(keys, what))
+}
+
+// hints returns the footer's keys, the most useful first.
+func (e *Explorer) hints() (hints []key.Binding) {
+	shown := slices.DeleteFunc(slices.Clone(actions), func(a action) bool { return a.hint == "" || !a.applies(e) || a.hintIf != nil && !a.hintIf(e) })
+	slices.SortStableFunc(shown, func(a, b action) int { return a.rank - b.rank })
+	for _, a := range shown {
+		keys, _, _ := strings.Cut(a.binding.Help().Key, ",")
+		if !slices.ContainsFunc(hints, func(h key.Binding) bool { return h.Help().Key == keys }) {
+			hints = append(hints, hint(keys, a.hint))
+		}
+	}
+	return hints
+}

@@ -1,0 +1,259 @@
+package screen
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+
+	"ptxview/model"
+	"ptxview/model/source"
+	"ptxview/views/internal/paint"
+	"ptxview/views/internal/workspace"
+	"ptxview/views/style"
+)
+
+// sourcePane shows the file that the listing came from. Each follows the other's cursor.
+type sourcePane struct {
+	*Explorer
+	window
+	finder *source.Finder
+	files  map[sourceKey]sourceFile
+	counts map[source.Line]source.Count // of the listing's page
+
+	path     string          // of the file that shows
+	followed workspace.Place // where the listing was when the cursor was last set
+	level    int             // how many calls out along the chain of inlining
+}
+
+type sourceKey struct{ input, path string }
+
+type sourceFile struct {
+	*source.File
+	err error
+}
+
+func newSourcePane(e *Explorer) *sourcePane {
+	s := &sourcePane{Explorer: e}
+	s.forget()
+	return s
+}
+
+func (s *sourcePane) forget() {
+	s.finder, s.files = &source.Finder{Dirs: s.config.SourceDirs}, map[sourceKey]sourceFile{}
+}
+
+// openSources reads the files that a page's counts name. It does I/O.
+func openSources(finder *source.Finder, m *model.Module, counts map[source.Line]source.Count) map[sourceKey]sourceFile {
+	files := map[sourceKey]sourceFile{}
+	for line := range counts {
+		if key := (sourceKey{m.Input, line.File}); files[key] == (sourceFile{}) {
+			file, err := finder.Open(m, line.File)
+			files[key] = sourceFile{file, err}
+		}
+	}
+	return files
+}
+
+// fetch reads the source files of the listing's page.
+func (s *sourcePane) fetch() {
+	page, finder := s.listing.page, s.finder
+	s.counts, s.followed = nil, workspace.Place{}
+	if f := page.Function(); f == nil || !f.HasLineInfo {
+		s.tasks.cancel(sourceTask)
+		return
+	}
+	s.background(sourceTask, func(context.Context) (func(), error) {
+		counts := page.Locations.Counts()
+		files := openSources(finder, page.Module, counts)
+		return func() { s.counts, s.followed = counts, workspace.Place{}; s.learn(files) }, nil
+	})
+}
+
+func (s *sourcePane) learn(files map[sourceKey]sourceFile) {
+	for key, file := range files {
+		s.files[key] = file
+	}
+}
+
+func (s *sourcePane) text(m *model.Module, line source.Line) string {
+	return strings.TrimSpace(s.files[sourceKey{m.Input, line.File}].Text(line.Number))
+}
+
+// quote returns "gemm.cu:41  acc += a[k] * b[k];". Of code inlined from a file
+// that is missing, it quotes the call.
+func (s *sourcePane) quote(m *model.Module, at *source.Location) paint.Line {
+	line := faint(at.String() + " ")
+	for call := range at.Chain() {
+		if text := s.text(m, call.Line); text != "" && call == at {
+			return line.Add(paint.Source, text)
+		} else if text != "" {
+			return line.Add(paint.Faint, "in "+call.String()+" ").Add(paint.Source, text)
+		}
+	}
+	if at.InlinedAt != nil {
+		line = line.Add(paint.Faint, "in "+at.Outermost().String())
+	}
+	return line
+}
+
+// nearestLocation returns the location of the cursor's statement, or of the next that has one.
+func (l *listing) nearestLocation() *source.Location {
+	const reach = 500
+	if l.page == nil {
+		return nil
+	}
+	for i := l.statement(); i < min(l.statement()+reach, len(l.page.Body.Statements)); i++ {
+		if at := l.page.Locations.At(i); at != nil && at.Number > 0 && l.page.Body.Statements[i].Kind == model.Instruction {
+			return at
+		}
+	}
+	return nil
+}
+
+// wantedLocation picks from the chain of inlining: the innermost call whose file
+// was found, or as many further out as the user has stepped.
+func (s *sourcePane) wantedLocation() *source.Location {
+	var chain []*source.Location
+	for at := range s.listing.nearestLocation().Chain() {
+		if len(chain) > 0 || at.InlinedAt == nil || s.files[sourceKey{s.listing.sheet.Module.Input, at.File}].File != nil {
+			chain = append(chain, at)
+		}
+	}
+	if len(chain) == 0 {
+		return nil
+	}
+	s.level = min(s.level, len(chain)-1)
+	return chain[s.level]
+}
+
+func (s *sourcePane) follow() {
+	if place := s.listing.place(); place != s.followed {
+		s.followed = place
+		if at := s.wantedLocation(); at != nil {
+			s.path = at.File
+			s.jump(at.Number - 1)
+		}
+	}
+}
+
+// line returns the one under the pane's cursor.
+func (s *sourcePane) line() source.Line {
+	s.follow()
+	return source.Line{File: s.path, Number: s.cursor + 1}
+}
+
+func (s *sourcePane) file() sourceFile {
+	if s.listing.sheet.Module == nil {
+		return sourceFile{}
+	}
+	return s.files[sourceKey{s.listing.sheet.Module.Input, s.path}]
+}
+
+// missingLines says why the listing has no source lines, or returns "".
+func (l *listing) missingLines() string {
+	switch f := l.sheet.Function(); {
+	case l.sheet.Module == nil || f == nil:
+		return "Move into a function to see its source."
+	case !f.HasLineInfo:
+		return "This function has no line information: " + source.Hint(l.sheet.Module) + "."
+	}
+	return ""
+}
+
+func (l *listing) explainMissingLines() {
+	if why := l.missingLines(); why != "" {
+		l.say(why)
+	}
+}
+
+func (s *sourcePane) panel(width, height int) paint.Panel {
+	if why := s.listing.missingLines(); why != "" {
+		return paint.Panel{Title: title("Source"), Rows: prose(why, width)}
+	}
+	line, file := s.line(), s.file()
+	if file.File == nil {
+		text := "Reading…"
+		if file.err != nil {
+			text = fmt.Sprintf("This is line %d of %s, which cannot be shown: %v. --source-dir DIR says where to look.", line.Number, line.File, file.err)
+		}
+		return paint.Panel{Title: title(line.String()), Rows: prose(text, width)}
+	}
+	digits := len(strconv.Itoa(len(file.Lines)))
+	panel := s.rows(len(file.Lines), height, s.hasFocus(s), func(i int) paint.Row {
+		count, counted := "", s.counts[source.Line{File: s.path, Number: i + 1}]
+		if total := counted.Own + counted.Inlined; total > 0 {
+			count = strconv.Itoa(total)
+		}
+		margin := paint.Text(paint.Accent, style.Pad(count, -4)).Add(paint.Faint, style.Pad(strconv.Itoa(i+1), -digits-1)+" ")
+		return paint.Row{Line: margin.Join(highlight(file.Lines[i], strings.HasSuffix(s.path, ".py"), width))}
+	})
+	panel.Title, panel.Corner = title(line.String()), paint.Text(paint.Accent, "instructions").Add(paint.Faint, " per line")
+	if at := s.listing.nearestLocation(); at != nil && at.InlinedAt != nil {
+		panel.Footnote = faint("inlined: h and l step along the calls")
+	}
+	return panel
+}
+
+// move takes the listing to the first instruction of the line, if it has any.
+func (s *sourcePane) move(rows int) {
+	file := s.file()
+	if s.follow(); file.File == nil || s.listing.page == nil {
+		return
+	}
+	s.moveBy(rows, len(file.Lines))
+	if s.counts[s.line()] != (source.Count{}) {
+		s.listing.jumpTo(s.listing.page.Locations.Instructions(s.line())[0])
+		s.followed = s.listing.place()
+	}
+}
+
+func (s *sourcePane) sideways(step int) {
+	s.level, s.followed = max(s.level-step, 0), workspace.Place{}
+}
+
+func (s *sourcePane) click(_, y int) bool {
+	before := s.cursor
+	s.move(s.top + y - s.cursor)
+	return s.cursor == before
+}
+
+// enter steps through the instructions of the line.
+func (s *sourcePane) enter() {
+	if line := s.line(); s.counts[line] != (source.Count{}) {
+		s.listStatements(s.listing.page, "From "+line.String(), s.listing.page.Locations.Instructions(line), nil)
+	}
+}
+
+// sourceSyntax finds comments, strings, numbers and keywords, in that order, on one
+// line of C++ or Python. A library's lexers would add 7 ms to every start.
+const sourceSyntax = `("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')|(\b\d[\w.]*)|\b(__\w+__|if|else|elif|for|while|do|in|return|break|continue|def|class|import|from|` +
+	`template|typename|struct|const|constexpr|static|extern|auto|void|bool|char|int|unsigned|long|float|double|half|and|or|not)\b`
+
+var (
+	cSyntax      = lazyPattern(`(//.*|/\*.*?(?:\*/|$))|` + sourceSyntax)
+	pythonSyntax = lazyPattern(`(#.*)|` + sourceSyntax)
+)
+
+func lazyPattern(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
+
+func highlight(text string, python bool, width int) (line paint.Line) {
+	text = strings.ReplaceAll(text[:min(len(text), 4*width)], "\t", "    ")
+	syntax := cSyntax
+	if python {
+		syntax = pythonSyntax
+	}
+	end := 0
+	for _, match := range syntax().FindAllStringSubmatchIndex(text, -1) {
+		for group, s := range []paint.Style{paint.Comment, paint.String, paint.Number, paint.Directive} {
+			if match[2+2*group] >= 0 {
+				line, end = line.Add(paint.Plain, text[end:match[0]]).Add(s, text[match[0]:match[1]]), match[1]
+			}
+		}
+	}
+	return line.Add(paint.Plain, text[end:])
+}

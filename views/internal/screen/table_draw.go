@@ -1,0 +1,148 @@
+package screen
+
+import (
+	"slices"
+	"strings"
+
+	"ptxview/model"
+	"ptxview/model/stats"
+	"ptxview/views/internal/paint"
+	"ptxview/views/style"
+)
+
+// The rows of the pane that are not functions.
+const tableHeadRows, tableFootRows = 2, 3
+
+func (t *table) panel(width, height int) paint.Panel {
+	nameWidth := max(width-sum(t.widths), min(max(width/4, 18), t.longestName()))
+	end := t.scrollColumns(width - nameWidth)
+	nameWidth = min(width-sum(t.widths[t.left:end]), max(t.longestName(), 18))
+	groups, headings := t.headings(nameWidth, end)
+	body := max(height-tableHeadRows-tableFootRows, 1)
+	panel := t.rows(len(t.shown), body, true, func(i int) paint.Row { return paint.Row{Line: t.rowLine(i, nameWidth, end)} })
+	if len(t.shown) == 0 {
+		panel.Rows = prose(map[bool]string{true: "There are no functions here.", false: "No name has those words. esc clears the filter."}[t.filter == ""], width)
+	}
+	panel.Rows = slices.Concat([]paint.Row{{Line: groups}, {Line: headings}}, panel.Rows, make([]paint.Row, max(body-len(panel.Rows), 0)+1), t.cellNote(width))
+	panel.Total += height - body
+	panel.Title, panel.Corner, panel.Footnote = title("Kernel table"), faint(style.Plural(len(t.shown), "function")), faint("counts are static, and PTX registers are virtual")
+	if t.filter != "" {
+		panel.Corner = panel.Corner.Add(paint.Faint, " with ").Add(paint.Accent, t.filter)
+	}
+	if t.tasks.busy(tableTask) {
+		panel.Corner = panel.Corner.Add(paint.Faint, dot+"measuring…")
+	}
+	if hidden := len(t.columns) - end; hidden > 0 {
+		panel.Corner = panel.Corner.Add(paint.Accent, dot+style.Plural(hidden, "more column")+" →")
+	}
+	return panel
+}
+
+func sum(values []int) (total int) {
+	for _, value := range values {
+		total += value
+	}
+	return total
+}
+
+// longestName looks only at the first rows, since a long list has long names too.
+func (t *table) longestName() (width int) {
+	for _, r := range t.shown[:min(len(t.shown), 200)] {
+		width = max(width, len(t.functionName(r.Function))+t.moduleTag(t.slots[r.Module]).Width()+3)
+	}
+	return width
+}
+
+// scrollColumns brings the cursor's column into a width, and returns the end of those that fit.
+func (t *table) scrollColumns(width int) (end int) {
+	at := max(slices.Index(t.columns, t.column), 0)
+	for t.left = min(t.left, at); t.left < at && sum(t.widths[t.left:at+1]) > width; {
+		t.left++
+	}
+	for end = t.left; end < len(t.columns) && sum(t.widths[t.left:end+1]) <= width; {
+		end++
+	}
+	return end
+}
+
+func (t *table) headings(nameWidth, end int) (groups, headings paint.Line) {
+	heading := func(c *stats.Column, text string) paint.Line {
+		if t.sorted && t.sortBy == c {
+			text = map[bool]string{false: "▾", true: "▴"}[t.reverse] + text
+		}
+		if c == t.column {
+			return paint.Text(paint.Accent|paint.Bold, text)
+		}
+		return title(text)
+	}
+	groups, headings = paint.Line(nil).Fit(nameWidth), paint.Text(paint.Plain, " ").Join(heading(nil, "function")).Fit(nameWidth)
+	t.edges = []int{nameWidth}
+	for i := t.left; i < end; i++ {
+		c := t.columns[i]
+		text := heading(c, c.Heading)
+		headings = headings.Add(paint.Plain, paint.Spaces(t.widths[i]-text.Width())).Join(text)
+		t.edges = append(t.edges, headings.Width())
+		if i+1 == end || t.columns[i+1].Group != c.Group {
+			room := headings.Width() - groups.Width() - 2
+			rule := strings.Repeat("─", max(room-len(c.Group)-1, 0))
+			if label := faint(c.Group); c.Group != "" && rule != "" {
+				groups = groups.Add(paint.Plain, "  ").Join(label.Add(paint.Frame, " "+rule))
+			} else {
+				groups = groups.Add(paint.Plain, paint.Spaces(room+2-min(len(c.Group), room))).Join(label.Clip(room))
+			}
+		}
+	}
+	return groups, headings
+}
+
+func (t *table) rowLine(i, nameWidth, end int) paint.Line {
+	r := t.shown[i]
+	nameStyle := paint.Plain
+	if r.Function.Kind != model.Entry {
+		nameStyle = paint.Faint
+	}
+	line := paint.Between(paint.Text(nameStyle, " "+t.functionName(r.Function)), t.moduleTag(t.slots[r.Module]), nameWidth).Fit(nameWidth)
+	for j := t.left; j < end; j++ {
+		c := t.columns[j]
+		text, s := "", cellStyle(c)
+		if value, known := c.Value(r); known && value == 0 {
+			text, s = "·", paint.Frame
+		} else if known {
+			text = style.Count(value)
+		}
+		if i == t.cursor && c == t.column {
+			line = line.Add(paint.Plain, " ").Add(paint.Accent|paint.Pointed|paint.Bold, style.Pad(text, 1-t.widths[j]))
+		} else {
+			line = line.Add(s, style.Pad(text, -t.widths[j]))
+		}
+	}
+	return line
+}
+
+// cellStyle picks out the figures that people come to look for.
+func cellStyle(c *stats.Column) paint.Style {
+	switch key := c.Key; {
+	case strings.Contains(key, "f64") || strings.Contains(key, "local") || strings.Contains(key, "spill"):
+		return paint.Warning | paint.Bold
+	case strings.Contains(key, "tensor") || strings.Contains(key, "128") || strings.Contains(key, "256"):
+		return paint.Accent
+	}
+	return paint.Plain
+}
+
+// cellNote spells out the cursor's function and column.
+func (t *table) cellNote(width int) []paint.Row {
+	r := t.current()
+	if r == nil {
+		return nil
+	}
+	help := "l moves to the figures, and enter on one lists its instructions."
+	if t.column != nil {
+		help = t.column.Help
+	}
+	name := r.Function.Names().Full
+	if t.raw {
+		name = r.Function.Name
+	}
+	return []paint.Row{{Line: paint.Text(paint.Symbol, " "+name).Clip(width)}, {Line: faint(" " + help)}}
+}

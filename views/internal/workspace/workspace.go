@@ -1,0 +1,169 @@
+// Package workspace holds what the explorer has opened: the modules as they load,
+// and the pages and analyses made from them. It knows no terminal.
+package workspace
+
+import (
+	"context"
+	"fmt"
+	"iter"
+	"slices"
+	"sync"
+
+	"ptxview/model"
+	"ptxview/model/scope"
+	"ptxview/search"
+)
+
+// Snapshot is what has been loaded at one moment. A module keeps its slot, which
+// is its index in Modules, while it grows.
+type Snapshot struct {
+	Modules  []*model.Module
+	Failures []error // inputs that could not be read, or not to their end
+	Loading  bool
+
+	Kernels, Functions, Instructions int // of definitions
+}
+
+// Workspace is one reading of the inputs. It is safe for concurrent use.
+type Workspace struct {
+	Names search.Index
+	// Keep picks the functions to show. It is nil for all.
+	Keep func(*model.Function) bool
+	// Changed receives when there is a newer snapshot. Changes merge into one.
+	Changed chan struct{}
+
+	mutex  sync.Mutex
+	latest Snapshot
+	tables map[int]*scope.Table
+	pages  pageCache
+}
+
+// Source yields modules as parser.Modules does with Partial set, and errors in
+// the places of the inputs that have them.
+type Source iter.Seq2[*model.Module, error]
+
+// Load reads a source in the background. keep, if not nil, picks the functions to show.
+func Load(source Source, keep func(*model.Function) bool) *Workspace {
+	w := &Workspace{Changed: make(chan struct{}, 1), latest: Snapshot{Loading: true}, tables: map[int]*scope.Table{}}
+	w.Keep = keep
+	go func() {
+		err := Guard(func() error { w.read(source); return nil })
+		w.publish(func(s *Snapshot) {
+			if s.Loading = false; err != nil {
+				s.Failures = append(s.Failures, err)
+			}
+		})
+	}()
+	return w
+}
+
+func (w *Workspace) read(source Source) {
+	var previous *model.Module
+	indexed := 0 // items of the module that is arriving
+	for m, err := range source {
+		if err != nil {
+			w.publish(func(s *Snapshot) { s.Failures = append(s.Failures, err) })
+			continue
+		}
+		replaces := previous != nil && previous.Partial && previous.Index == m.Index && previous.Input == m.Input
+		if !replaces {
+			indexed = 0
+		}
+		// The last item of a snapshot may still grow.
+		whole := len(m.Items)
+		if m.Partial {
+			whole = max(whole-1, indexed)
+		}
+		w.Names.Add(m, slices.DeleteFunc(slices.Clone(m.Items[indexed:whole]), func(item *model.Item) bool { return !w.Shows(item.Function) }))
+		w.publish(func(s *Snapshot) {
+			if replaces {
+				w.count(s, previous, -1)
+				s.Modules = s.Modules[:len(s.Modules)-1]
+			}
+			s.Modules = append(s.Modules, m)
+			w.count(s, m, 1)
+		})
+		previous, indexed = m, whole
+	}
+}
+
+// Shows reports whether a function, or nil, is among those that the user asked for.
+func (w *Workspace) Shows(f *model.Function) bool { return f == nil || w.Keep == nil || w.Keep(f) }
+
+// Functions returns the definitions to show of a module.
+func (w *Workspace) Functions(m *model.Module) []*model.Function {
+	return slices.DeleteFunc(slices.Clone(m.Functions), func(f *model.Function) bool { return !f.Defined || !w.Shows(f) })
+}
+
+func (w *Workspace) count(s *Snapshot, m *model.Module, sign int) {
+	for _, f := range w.Functions(m) {
+		if s.Instructions += sign * f.InstructionCount; f.Kind == model.Entry {
+			s.Kernels += sign
+		} else {
+			s.Functions += sign
+		}
+	}
+}
+
+func (w *Workspace) publish(change func(*Snapshot)) {
+	w.mutex.Lock()
+	change(&w.latest)
+	w.mutex.Unlock()
+	select {
+	case w.Changed <- struct{}{}:
+	default:
+	}
+}
+
+// Snapshot returns what has been loaded so far.
+func (w *Workspace) Snapshot() Snapshot {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	s := w.latest
+	s.Modules = slices.Clone(s.Modules)
+	return s
+}
+
+// Wait returns the last snapshot. It takes what Changed would have received.
+func (w *Workspace) Wait(ctx context.Context) Snapshot {
+	for {
+		s := w.Snapshot()
+		if !s.Loading || ctx.Err() != nil {
+			return s
+		}
+		select {
+		case <-w.Changed:
+		case <-ctx.Done():
+		}
+	}
+}
+
+// Table returns the symbols of the module in a slot.
+func (w *Workspace) Table(slot int, m *model.Module) *scope.Table {
+	w.mutex.Lock()
+	table := w.tables[slot]
+	w.mutex.Unlock()
+	if table == nil || table.Module != m {
+		table = scope.NewTable(m)
+		w.mutex.Lock()
+		w.tables[slot] = table
+		w.mutex.Unlock()
+	}
+	return table
+}
+
+// SlotOf returns the slot of a module, or of a later snapshot of it, or -1.
+func (s Snapshot) SlotOf(m *model.Module) int {
+	return slices.IndexFunc(s.Modules, func(other *model.Module) bool { return other.Index == m.Index && other.Input == m.Input })
+}
+
+// Guard runs work, and returns a panic in it as an error: outside Bubble Tea's
+// own goroutine one would leave the terminal raw.
+func Guard(work func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("internal error: %v", cause)
+		}
+	}()
+	return work()
+}
