@@ -29,7 +29,10 @@ type shortStem struct {
 }
 
 // mark is the state at a block's opening brace.
-type mark struct{ bindings, refs int32 }
+type mark struct {
+	bindings, refs int32
+	symbols        ID
+}
 
 // stem holds the innermost bindings of the names that differ only in their number.
 type stem struct {
@@ -69,14 +72,11 @@ func (b *blocks) reset(textSize int) {
 	clear(b.recent[:])
 }
 
-func (b *blocks) open(refs int) {
-	b.marks = append(b.marks, mark{int32(len(b.bindings)), int32(refs)})
+func (b *blocks) open(refs, symbols int) {
+	b.marks = append(b.marks, mark{int32(len(b.bindings)), int32(refs), ID(symbols)})
 }
 
 func (b *blocks) close() {
-	if len(b.marks) == 1 {
-		return
-	}
 	start := b.start()
 	for _, gone := range slices.Backward(b.bindings[start:]) {
 		if gone.isRange {
@@ -91,17 +91,15 @@ func (b *blocks) close() {
 	b.bindings, b.marks = b.bindings[:start], b.marks[:len(b.marks)-1]
 }
 
-func (b *blocks) closeAll() {
-	for len(b.marks) > 1 {
-		b.close()
-	}
-}
+func (b *blocks) nested() bool { return len(b.marks) > 1 }
+
+// top returns the mark of the innermost block.
+func (b *blocks) top() mark { return b.marks[len(b.marks)-1] }
 
 // start returns the first binding of the innermost block.
-func (b *blocks) start() int32 { return b.marks[len(b.marks)-1].bindings }
+func (b *blocks) start() int32 { return b.top().bindings }
 
-// firstRef returns the first use of a name in the innermost block.
-func (b *blocks) firstRef() int32 { return b.marks[len(b.marks)-1].refs }
+func (b *blocks) innermost() []binding { return b.bindings[b.start():] }
 
 // findStem returns the index of a stem, or -1.
 func (b *blocks) findStem(text string) int32 {

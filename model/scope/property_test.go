@@ -55,17 +55,21 @@ func naiveDeclaration(lines []line, at int) int {
 	declares := func(l line) bool {
 		return slices.Contains(l.declares, lines[at].uses) && slices.Contains(lines[at].blocks, l.blocks[len(l.blocks)-1])
 	}
-	for i := at - 1; i >= 0; i-- {
-		if declares(lines[i]) {
-			return i + 1
+	found, depth := 0, 0
+	for i, l := range lines[:at] {
+		if declares(l) {
+			found, depth = i+1, len(l.blocks)
 		}
+	}
+	if found > 0 && !lines[found-1].label {
+		return found
 	}
 	for i := at + 1; i < len(lines); i++ {
-		if lines[i].label && declares(lines[i]) {
+		if l := lines[i]; l.label && declares(l) && len(l.blocks) > depth {
 			return i + 1
 		}
 	}
-	return 0
+	return found
 }
 
 func naiveClash(lines []line, at int) bool {

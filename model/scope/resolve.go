@@ -35,19 +35,19 @@ func (r *resolver) run(n *Names) {
 		case model.LabelDef:
 			r.defineLabel(i)
 		case model.Head:
-			r.blocks.closeAll()
-			r.blocks.open(len(n.Refs))
+			r.closeAll()
+			r.blocks.open(len(n.Refs), len(n.Symbols))
 			inHeader = true
 			r.declare(s)
 		case model.Declaration, model.Parameter:
 			r.declare(s)
 		case model.Open:
 			if !inHeader {
-				r.blocks.open(len(n.Refs))
+				r.blocks.open(len(n.Refs), len(n.Symbols))
 			}
 			inHeader = false
 		case model.Close:
-			r.blocks.close()
+			r.close()
 		case model.Directive:
 			if s.Name == ".branchtargets" || s.Name == ".calltargets" || s.Name == ".alias" {
 				r.useOperands(s)
@@ -59,6 +59,8 @@ func (r *resolver) run(n *Names) {
 		}
 	}
 	n.firstRef = append(n.firstRef, int32(len(n.Refs)))
+	r.closeAll()
+	r.settleBlock()
 	for _, name := range r.waitingOrder {
 		if _, ok := r.waiting[name]; ok {
 			r.settle(name, 0, r.add(Symbol{Name: name, Statement: -1}))
@@ -124,7 +126,33 @@ func (r *resolver) defineLabel(index int) {
 	kind, statement := labelled(r.Body.Statements, index)
 	id := r.add(Symbol{Name: s.Name, Kind: kind, Statement: int32(statement), Line: s.Line})
 	r.noteClash(s.Name, s.Span, r.blocks.bind(s.Name, s.Line, id))
-	r.settle(s.Name, r.blocks.firstRef(), id)
+	r.settle(s.Name, r.blocks.top().refs, id)
+}
+
+// settleBlock gives the innermost block's labels to the uses in the blocks within
+// it that found no label of their own.
+func (r *resolver) settleBlock() {
+	if len(r.waiting) == 0 {
+		return
+	}
+	for _, b := range r.blocks.innermost() {
+		if !b.isRange && r.Symbols[b.symbol].Kind == Label {
+			r.settle(b.name, r.blocks.top().refs, b.symbol)
+		}
+	}
+}
+
+func (r *resolver) close() {
+	if r.blocks.nested() {
+		r.settleBlock()
+		r.blocks.close()
+	}
+}
+
+func (r *resolver) closeAll() {
+	for r.blocks.nested() {
+		r.close()
+	}
 }
 
 // settle gives a symbol to the waiting uses of name, from the Ref at an index on.
@@ -190,6 +218,8 @@ func (r *resolver) use(name string, special bool, span model.Span) {
 	id := r.blocks.find(name, &r.Symbols)
 	if id == None {
 		id = r.findOutside(name, special)
+	} else if id < r.blocks.top().symbols && r.Symbols[id].Kind == Label {
+		id = None // this block may yet have a label of that name
 	}
 	if id == None {
 		previous, ok := r.waiting[name]

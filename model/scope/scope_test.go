@@ -55,6 +55,7 @@ func TestResolve(t *testing.T) {
 		{"special registers can be hidden", ".entry k { op %tid.x;\n.reg .b32 %tid; op %tid; }", "%tid:special register@0, %tid:register@2"},
 		{"labelled directives", ".entry k { T:\n.branchtargets L<2>; P: .callprototype _ ();\nL0: L1: op T, P; }",
 			"L0:label@3, L1:label@3, T:list of branch targets@1, P:call prototype@2"},
+		{"an inner label below hides an outer one above", ".entry k { L:\n{ bra L; L: }\n{ bra L; } }", "L:label@2, L:label@1"},
 		{"a prototype in a body", ".entry k {\n.extern .func f(); call f; }", "f:function@2"},
 		{"initial values", ".global .b32 a, b;\n.entry k { .global .u64 t[2][1] = {{generic(b)}, {a}}; }", "b:variable@1, a:variable@1"},
 	} {

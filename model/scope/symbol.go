@@ -3,9 +3,9 @@
 // A [Table] holds the symbols at a module's top level and needs only the
 // outline. [Names] holds what each name in one body stands for.
 //
-// A name means the nearest declaration before it. Only when there is none may it
-// mean a label further down, in its own block or one around it. A function's
-// parameters and its outermost block are one scope.
+// A name means the nearest declaration before it. If that is a label, or there is
+// none, it means the label of the innermost block that has one, above or below.
+// A function's parameters and its outermost block are one scope.
 package scope
 
 import (
