@@ -32,6 +32,8 @@ func (p *parser) block(depth int) bool {
 	for {
 		if p.outlining {
 			p.skim(depth + 1)
+		} else if !p.bare {
+			p.plainInstructions()
 		}
 		switch c := p.comments(); {
 		case c == '{':
