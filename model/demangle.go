@@ -33,7 +33,7 @@ func Demangle(name string) string {
 func readableNames(name string) *Names {
 	full := Demangle(name)
 	start, base, end := qualifiedName(full)
-	return &Names{Full: full, Short: full[base:], Plain: withoutTemplateArguments(full[start:end])}
+	return &Names{Full: full, Short: withoutNamespaces(full[base:]), Plain: withoutTemplateArguments(full[start:end])}
 }
 
 const anonymous = "(anonymous namespace)"
@@ -65,6 +65,27 @@ func qualifiedName(full string) (start, base, end int) {
 		}
 	}
 	return start, base, len(full)
+}
+
+// withoutNamespaces drops them from a name's arguments, where they are most of its length.
+func withoutNamespaces(name string) string {
+	if !strings.Contains(name, "::") {
+		return name
+	}
+	var short []byte
+	for rest, found := strings.ReplaceAll(name, anonymous+"::", ""), true; found; {
+		var part string
+		part, rest, found = strings.Cut(rest, "::")
+		switch start := strings.LastIndexAny(part, "<>(), *&}") + 1; {
+		case !found:
+			short = append(short, part...)
+		case start == len(part): // a member of a template's instance
+			short = append(append(short, part...), "::"...)
+		default:
+			short = append(short, part[:start]...)
+		}
+	}
+	return string(short)
 }
 
 func withoutTemplateArguments(name string) string {
