@@ -40,8 +40,8 @@ func (e *expect) checkBase(a *Arg) mismatch {
 	case e.Space == Surface:
 		return verdict(isHandle(a, "surfref"), wrongBase)
 	case e.Space == TensorMemory && e.flags&isLoose == 0:
-		return verdict(a.Kind == ArgName || a.Kind == ArgRegister && (a.Type.Name == "" || a.Type.Bits == 32), wrongBase)
-	case e.parts != nil && a.HasOffset:
+		return verdict(a.Kind == ArgName || a.Kind == ArgRegister && (a.Type.Name == "" || a.Type.Bits == 32 && a.Type.Class != ClassFloat), wrongBase)
+	case e.parts != nil && a.HasOffset, e.flags&onlyNamed != 0 && a.Kind == ArgRegister:
 		return wrongBase
 	case a.Not || a.Minus:
 		return wrongSign

@@ -58,12 +58,21 @@ func (s *signature) fit(args []Arg) (Needs, bool) {
 		}
 		needs = needs.And(e.needsFor(a))
 	}
-	return needs, !s.negatesTwice(args)
+	at, _ := s.clash(args)
+	return needs, at < 0
 }
 
-// negatesTwice reports whether vmad negates both its product and its addend.
-func (s *signature) negatesTwice(args []Arg) bool {
-	return len(args) == 4 && args[3].Minus && args[1].Minus != args[2].Minus
+// clash finds an operand that fits its place but not another operand, or returns -1.
+func (s *signature) clash(args []Arg) (at int, why string) {
+	if len(args) == 4 && args[3].Minus && args[1].Minus != args[2].Minus {
+		return 3, "cannot be negated when the product is"
+	}
+	if at = s.bounded - 1; at >= 0 {
+		if a, limit := &args[at], &args[s.expects[at].bound-1]; a.Kind == ArgInteger && limit.Kind == ArgInteger && a.Value > limit.Value {
+			return at, "cannot be more than the whole size"
+		}
+	}
+	return -1, ""
 }
 
 // nearest binds arguments that fit no signature to the one they come closest to.
@@ -99,16 +108,23 @@ func (s *signature) problems(args []Arg) (problems []Problem, cost int) {
 		if why == fits {
 			continue
 		}
-		message := fmt.Sprintf("operand %d (%s) %s", i+1, e.Role, e.complaint(a, why))
-		problems = append(problems, Problem{Message: message, Modifier: -1, Operand: i})
-		if cost += 2; why == wrongKind {
+		problems = append(problems, s.problem(i, e.complaint(a, why)))
+		cost += 3
+		switch why {
+		case wrongKind:
+			cost += 2
+		case wrongWidth:
 			cost++
 		}
 	}
-	if problems == nil && s.negatesTwice(args) {
-		problems = []Problem{{Message: "either the product or the addend may be negated, not both", Modifier: -1, Operand: 3}}
+	if at, why := s.clash(args); problems == nil && at >= 0 {
+		problems = []Problem{s.problem(at, why)}
 	}
 	return problems, cost
+}
+
+func (s *signature) problem(at int, why string) Problem {
+	return Problem{Message: fmt.Sprintf("operand %d (%s) %s", at+1, s.operands[at].Role, why), Modifier: -1, Operand: at}
 }
 
 func (m *Mnemonic) wrongCount(got int) string {

@@ -21,6 +21,8 @@ var (
 	only    = flag.String("isa.only", "", "regular expression for the opcodes to test")
 	vary    = flag.String("isa.vary", "damage", "how to vary each sample: none, damage, modifiers, operands, vectors or repeats")
 	breadth = flag.String("isa.settings", "quick", "the versions and targets to try: quick, current or all")
+	lawless = flag.Float64("isa.lawless", 0.125, "the share of samples that ignore the rules between modifiers")
+	file    = flag.String("isa.file", "", "a file of statements, one to a line, to test in place of generated ones")
 	codegen = flag.Bool("isa.codegen", false, "also have ptxas generate code for what it accepts")
 )
 
@@ -135,9 +137,12 @@ func TestAgainstPtxas(t *testing.T) {
 	g := isa.Generator{Rand: rand.New(rand.NewPCG(*seed, 0))}
 	var statements []string
 	for range *rounds {
-		for _, s := range g.Round(regexp.MustCompile(cmp.Or(*only, ".")).MatchString) {
+		for _, s := range g.Round(regexp.MustCompile(cmp.Or(*only, ".")).MatchString, *lawless) {
 			statements = append(statements, variations[*vary](g, s)...)
 		}
+	}
+	if *file != "" {
+		statements = strings.Split(strings.TrimSpace(fixture.Read(t, *file)), "\n")
 	}
 	slices.Sort(statements)
 

@@ -110,7 +110,9 @@ func (e *expect) checkSpecial(s *Special) mismatch {
 		return e.checkConstant(&warpSize)
 	case e.flags&allowsSpecial == 0 || s.Vector != e.Vector:
 		return wrongKind
-	case e.Type.Class != ClassFloat && e.Type.Bits >= s.narrowest && e.Type.Bits < s.Type.Bits:
+	case e.Type.Class == ClassFloat:
+		return wrongType
+	case e.Type.Bits >= s.narrowest && e.Type.Bits < s.Type.Bits:
 		return fits
 	}
 	return verdict(e.registers&s.Type.register() != 0, wrongType)

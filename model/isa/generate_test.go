@@ -26,8 +26,8 @@ type Generator struct{ *rand.Rand }
 func Pick[T any](g Generator, list []T) T { return list[g.IntN(len(list))] }
 
 // Round returns samples of each form of each opcode that keep accepts: more of
-// a form that can be written in more ways. One in eight may break the form's rules.
-func (g Generator) Round(keep func(opcode string) bool) []Sample {
+// a form that can be written in more ways. The share lawless of them ignore the rules.
+func (g Generator) Round(keep func(opcode string) bool, lawless float64) []Sample {
 	var samples []Sample
 	for _, opcode := range sortedKeys(opcodes()) {
 		if !keep(opcode) {
@@ -35,7 +35,7 @@ func (g Generator) Round(keep func(opcode string) bool) []Sample {
 		}
 		for _, f := range opcodes()[opcode]() {
 			for range 1 + len(f.words())/8 {
-				samples = append(samples, g.sample(f, g.IntN(8) > 0))
+				samples = append(samples, g.sample(f, g.Float64() >= lawless))
 			}
 		}
 	}

@@ -59,9 +59,12 @@ func (e *expect) baseWording() string {
 	case Texture:
 		return "a `.texref` or a 64-bit handle"
 	case TensorMemory:
-		return "a 32-bit register"
+		return "a 32-bit integer register"
 	case Surface:
 		return "a `.surfref` or a 64-bit handle"
+	}
+	if e.flags&onlyNamed != 0 {
+		return "the name of a variable"
 	}
 	return "an integer register or a variable"
 }

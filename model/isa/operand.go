@@ -16,6 +16,7 @@ type operandPattern struct {
 	step       int64       // they are multiples of this, if it is not 0
 	onlySpace  Space       // where its variables must be, if not in the instruction's own space
 	alsoIn     registerSet // registers that may hold it besides those of its type
+	bound      int         // the operand, counted from 1, whose constant this one's may not exceed
 	selector   string      // the key of its video selectors
 	extraNeeds []kindNeeds
 	when       []condition
@@ -34,6 +35,7 @@ const (
 	onlyConstant               // no register
 	onlyRegister               // no integer constant
 	onlyUntyped                // only a .b register
+	onlyNamed                  // an address is a variable, never a register
 	allowsWider                // a register with more bits than the type
 	allowsSink                 // _
 	allowsSpecial              // %tid.x
@@ -50,7 +52,7 @@ const (
 )
 
 var flagNames = map[string]operandFlags{
-	"optional": isOptional, "const": onlyConstant, "reg": onlyRegister, "untyped": onlyUntyped, "wide": allowsWider, "sink": allowsSink,
+	"optional": isOptional, "const": onlyConstant, "reg": onlyRegister, "untyped": onlyUntyped, "named": onlyNamed, "wide": allowsWider, "sink": allowsSink,
 	"special": allowsSpecial, "symbol": allowsSymbol, "minus": allowsMinus, "braces": allowsBraces,
 	"unified": allowsUnified, "packed": isPacked, "loose": isLoose, "layered": isLayered,
 	"bytes": isSize, "fraction": isFraction, "pow2": isPowerOfTwo,
@@ -112,6 +114,8 @@ func (p *operandPattern) addFlag(field string) {
 		p.alsoIn = registersFor(typeRows()[field].Type, false, true)
 	case hasNeeds:
 		p.extraNeeds = append(p.extraNeeds, kindNeeds{kindNames[kind], parseNeeds(strings.ReplaceAll(needs, "+", " "))})
+	case field[0] == '<':
+		p.bound = number(field[len("<="):])
 	case field[0] == '%':
 		p.step = int64(number(field[1:]))
 	case isRange && high == "":

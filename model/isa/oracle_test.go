@@ -15,7 +15,7 @@ var heldOut = flag.Bool("isa.heldout", false, "measure on the quarter of the rec
 
 // recorded returns the rows of a table of ptxas's verdicts, without its heading.
 func recorded(t *testing.T, name string) (rows [][]string) {
-	for line := range strings.Lines(fixture.Read(t, fixture.Shared(t, "oracle/"+name))) {
+	for line := range strings.Lines(fixture.Read(t, fixture.Shared(t, name))) {
 		rows = append(rows, strings.Split(strings.TrimSuffix(line, "\n"), "\t"))
 	}
 	return rows[1:]
@@ -23,7 +23,7 @@ func recorded(t *testing.T, name string) (rows [][]string) {
 
 func TestRecordedVerdicts(t *testing.T) {
 	const name, statement, verdict, minVersion, accepting, message = 0, 1, 2, 4, 5, 6
-	rows := slices.DeleteFunc(recorded(t, "instructions.tsv"), func(row []string) bool {
+	rows := slices.DeleteFunc(recorded(t, "oracle/instructions.tsv"), func(row []string) bool {
 		return (crc32.ChecksumIEEE([]byte(row[statement]))%4 == 0) != *heldOut
 	})
 	var statements []string
@@ -70,6 +70,28 @@ func TestEveryRecordedNameIsKnown(t *testing.T) {
 	for name := range strings.FieldsSeq(fixture.Read(t, fixture.Shared(t, "oracle/opcodes.txt"))) {
 		if !slices.Contains(known, name) {
 			t.Errorf("the table lacks %s", name)
+		}
+	}
+}
+
+func TestRecordedSpecialRegisters(t *testing.T) {
+	for _, row := range recorded(t, "oracle/special-registers.tsv") {
+		special, known := isa.LookupSpecial(row[0])
+		if known != (row[1] == "yes") {
+			t.Errorf("%s: known is %t", row[0], known)
+		} else if known && special.Needs.Version.String() != row[2] {
+			t.Errorf("%s needs %s, want %s", row[0], special.Needs.Version, row[2])
+		}
+	}
+}
+
+func TestRecordedTargets(t *testing.T) {
+	for _, row := range recorded(t, "oracle/targets.tsv") {
+		target, isTarget := isa.ParseTarget(row[0])
+		if known := isa.Describe(row[0]) != ""; known != (row[1] == "yes") {
+			t.Errorf("%s: known is %t", row[0], known)
+		} else if known && isTarget && target.LowestVersion().String() != row[2] {
+			t.Errorf("%s needs %s, want %s", row[0], target.LowestVersion(), row[2])
 		}
 	}
 }

@@ -9,12 +9,14 @@ import (
 type signature struct {
 	operands     []Operand
 	expects      []expect
+	bounded      int // the operand, counted from 1, that another one bounds
 	needs        Needs
 	requirements []Requirement
 	bans         []ban
 }
 
-// signatures returns one signature for each choice of the optional operands, the shortest first.
+// signatures returns one signature for each choice of the optional operands. The
+// shortest comes first, and of two optional operands the later one is tried first.
 func (m *match) signatures() []signature {
 	all := []signature{m.needsOf()}
 	for i := range m.operands {
@@ -23,15 +25,18 @@ func (m *match) signatures() []signature {
 			continue
 		}
 		e := m.expectation(p, p.shape)
-		var longer []signature
+		var next []signature
 		for _, s := range all {
+			if p.flags&isOptional != 0 {
+				next = append(next, s)
+			}
 			s.operands, s.expects = append(slices.Clip(s.operands), e.Operand), append(slices.Clip(s.expects), e)
-			longer = append(longer, s)
+			if p.bound != 0 {
+				s.bounded = len(s.expects)
+			}
+			next = append(next, s)
 		}
-		if p.flags&isOptional == 0 {
-			all = nil
-		}
-		all = append(all, longer...)
+		all = next
 	}
 	return all
 }
