@@ -138,8 +138,8 @@ func compareEntries(olds, news []*entry) []Declaration {
 	for i, e := range news {
 		if old := p.OfNew[i]; old != align.None && olds[old].name != e.name {
 			e.unit.rename(e.name, olds[old].name)
-		} else if old == align.None && numbered.MatchString(e.name) {
-			e.unit.rename(e.name, "new "+e.name) // The old build may use its name for another.
+		} else if old == align.None && e.unit.partner != nil && e.unit.partner.Lookup(e.name) != nil && numbered.MatchString(e.name) {
+			e.unit.rename(e.name, "new "+e.name) // The old build has its name for another.
 		}
 	}
 	var declarations []Declaration

@@ -54,14 +54,14 @@ func pairModules(old, new []*model.Module) *builds {
 	b := &builds{units(old, 0), units(new, len(old))}
 
 	// Modules have no names, so those that define the same functions pair.
-	var election align.Election
+	election := align.NewElection(len(old), len(new))
 	functions := newPairing(definitions(b.old), definitions(b.new))
 	functions.by(true, func(s Side) key { return key{target: s.unit.target, name: s.Function.Name} })
 	for x, y := range functions.pairs() {
 		election.Vote(align.Match{Old: int32(x.unit.couple), New: int32(y.unit.couple - len(old))}, 1)
 	}
 	modules := newPairing(b.old, b.new)
-	modules.Partners = election.Result(len(old), len(new))
+	modules.Partners = election.Result()
 	modules.by(false, func(u *unit) key { return key{target: u.target} })
 	for x, y := range modules.pairs() {
 		x.partner, y.partner, y.couple = y, x, x.couple

@@ -187,7 +187,7 @@ func constantMeaning(body *model.Body, o *model.Operand, t isa.Type) string {
 func Number(body *model.Body, o *model.Operand) string {
 	value, ok := o.Float()
 	text := strings.TrimLeft(o.Span.In(body.Text), "+-")
-	if !ok || len(text) < 2 || text[0] != '0' || !strings.Contains("fFdD", text[1:2]) {
+	if !ok || len(text) < 2 || text[0] != '0' || !strings.ContainsAny(text[1:2], "fFdD") {
 		return ""
 	}
 	bits := 64

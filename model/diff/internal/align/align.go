@@ -41,15 +41,30 @@ func (a *aligner) cost(r *Result) int {
 	return cost
 }
 
-const (
-	maxRounds = 4
-	oneEdit   = 2 // the cost of one changed line, which no other guess can beat by much
-)
+// leastCost is a cost that no guess can beat by much: that of the lines whose
+// shape the other side lacks, or of one changed line.
+func (a *aligner) leastCost() int {
+	surplus := map[uint64]int{}
+	for _, shape := range a.oldShapes {
+		surplus[shape]++
+	}
+	for _, shape := range a.newShapes {
+		surplus[shape]--
+	}
+	cost := 0
+	for _, n := range surplus {
+		cost += max(n, -n)
+	}
+	return max(cost, 2)
+}
+
+const maxRounds = 4
 
 type aligner struct {
 	old, new             *Code
 	oldShapes, newShapes []uint64
 	oldKin, newKin       []uint64
+	goodEnough           int // a cost
 }
 
 // Align compares two functions, in about linear time.
@@ -58,11 +73,12 @@ func Align(old, new *Code) *Result {
 	shapes := func(c *Code) []uint64 { return c.hashes(func(i int32) uint64 { return c.Lines[i].Shape }) }
 	kin := func(c *Code) []uint64 { return c.hashes(func(i int32) uint64 { return c.Lines[i].Kin }) }
 	a.oldShapes, a.newShapes, a.oldKin, a.newKin = shapes(old), shapes(new), kin(old), kin(new)
+	a.goodEnough = a.leastCost()
 
 	// Data flow sees through repetition and reordering, but follows swapped
 	// operands into the wrong subtrees. The order of the text does neither.
 	best := a.refine(a.guessByDataFlow())
-	if a.cost(best) > oneEdit {
+	if a.cost(best) > a.goodEnough {
 		if other := a.refine(a.guessByShape()); a.cost(other) < a.cost(best) {
 			best = other
 		}
@@ -95,18 +111,18 @@ func (a *aligner) vote(e *Election, m Match, weight int32) {
 
 // guessByShape pairs the names of the lines that look alike, in order.
 func (a *aligner) guessByShape() Partners {
-	var e Election
+	e := NewElection(a.old.Names, a.new.Names)
 	for _, m := range Common(a.oldShapes, a.newShapes) {
-		a.vote(&e, m, sure)
+		a.vote(e, m, sure)
 	}
-	return e.Result(a.old.Names, a.new.Names)
+	return e.Result()
 }
 
 func (a *aligner) refine(guess Partners) *Result {
 	best := a.round(guess)
 	for range maxRounds - 1 {
 		cost := a.cost(best)
-		if cost <= oneEdit {
+		if cost <= a.goodEnough {
 			break
 		}
 		next := a.round(best.Names)
@@ -134,7 +150,7 @@ func (a *aligner) round(names Partners) *Result {
 	r.Lines = r.fill(a.oldKin, a.newKin, Common)
 	r.Lines = r.fill(a.old.kinds(), a.new.kinds(), loneReplacement)
 
-	e := new(Election)
+	e := NewElection(a.old.Names, a.new.Names)
 	for _, m := range r.Lines {
 		switch {
 		case oldKeys[m.Old] == newKeys[m.New]:
@@ -148,7 +164,7 @@ func (a *aligner) round(names Partners) *Result {
 	for _, m := range r.Moved {
 		a.vote(e, m, likely)
 	}
-	r.Names = e.Result(a.old.Names, a.new.Names)
+	r.Names = e.Result()
 	return r
 }
 

@@ -9,14 +9,30 @@ import (
 const None = -1
 
 // Election pairs things on the old side with things on the new by weighted votes.
-type Election struct{ votes map[Match]int32 }
+type Election struct {
+	// Most things only ever get votes for one partner, so the first has a slot.
+	first  []tally // by old thing
+	others map[Match]int32
+	news   int
+}
 
-// Vote adds evidence that two things belong together.
+type tally struct {
+	Match
+	weight int32
+}
+
+// NewElection returns one among that many things on each side.
+func NewElection(olds, news int) *Election {
+	return &Election{make([]tally, olds), map[Match]int32{}, news}
+}
+
+// Vote adds evidence, of a weight above 0, that two things belong together.
 func (e *Election) Vote(m Match, weight int32) {
-	if e.votes == nil {
-		e.votes = map[Match]int32{}
+	if first := &e.first[m.Old]; first.weight == 0 || first.Match == m {
+		first.Match, first.weight = m, first.weight+weight
+	} else {
+		e.others[m] += weight
 	}
-	e.votes[m] += weight
 }
 
 // Partners is a pairing, seen from each side.
@@ -43,20 +59,29 @@ func (p Partners) part(old int32) {
 }
 
 // Result gives each thing at most one partner, the best-supported pairs first.
-func (e *Election) Result(olds, news int) Partners {
-	type tally struct {
-		Match
-		weight int32
-	}
-	tallies := make([]tally, 0, len(e.votes))
-	for m, weight := range e.votes {
+func (e *Election) Result() Partners {
+	tallies := slices.DeleteFunc(slices.Clone(e.first), func(t tally) bool { return t.weight == 0 })
+	for m, weight := range e.others {
 		tallies = append(tallies, tally{m, weight})
 	}
-	slices.SortFunc(tallies, func(a, b tally) int {
+	ofOld, ofNew := make([]int32, len(e.first)), make([]int32, e.news)
+	for _, t := range tallies {
+		ofOld[t.Old]++
+		ofNew[t.New]++
+	}
+	partners := NoPartners(len(e.first), e.news)
+	contested := tallies[:0]
+	for _, t := range tallies {
+		if ofOld[t.Old] == 1 && ofNew[t.New] == 1 {
+			partners.Join(t.Match)
+		} else {
+			contested = append(contested, t)
+		}
+	}
+	slices.SortFunc(contested, func(a, b tally) int {
 		return int(cmp.Or(b.weight-a.weight, a.Old-b.Old, a.New-b.New))
 	})
-	partners := NoPartners(olds, news)
-	for _, t := range tallies {
+	for _, t := range contested {
 		if partners.OfOld[t.Old] == None && partners.OfNew[t.New] == None {
 			partners.Join(t.Match)
 		}
