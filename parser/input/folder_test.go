@@ -45,7 +45,7 @@ func TestAFolderGivesWhatHoldsPTX(t *testing.T) {
 		"dump.txt":       "\nmember x.a:y.o:\n\nFatbin ptx code:\n",
 		"libk.so.1":      string(build.ELF(build.Fat(build.Entry(80, build.Plain, "", module)), 1)),
 		"host.o":         string(build.ELF(nil, 0)),
-		"k.cubin":        fixture.Read(t, binary("saxpy.cubin")),
+		"k.cubin":        fixture.Read(t, binary("library.cubin")),
 		"k.cu":           "const char *ptx = R\"(\n" + module,
 		"data.tar.gz":    string(gzipped(nil)),
 		".git/saved.ptx": module,

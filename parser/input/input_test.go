@@ -130,7 +130,7 @@ func TestFailuresSayWhatToDo(t *testing.T) {
 	}{
 		{sample("sass-only.o"), "-: no PTX: it holds only machine code (SASS) for sm_80; nvcc keeps the PTX with -gencode arch=compute_80,code=compute_80", true},
 		{sample("lto.o"), "-: no PTX: it holds only LTO IR for sm_80; nvcc keeps", true},
-		{sample("saxpy.cubin"), "-: no PTX: it is a cubin", true},
+		{sample("library.cubin"), "-: no PTX: it is a cubin", true},
 		{build.ELF(nil, 0), "-: no PTX: the binary holds no GPU code", true},
 		{[]byte("MZ\x90\x00\x03\x00\x00\x00"), "-: Windows binaries are not read directly: run cuobjdump -ptx", false},
 		{build.Archive(build.Member("/", nil), build.Member("/", nil), build.Member("k.obj/", []byte("\x64\x86\x01\x00"))), "-: Windows binaries", false},
