@@ -2,25 +2,20 @@ package cli
 
 import (
 	"bufio"
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
-	"io/fs"
 	"iter"
 	"math"
-	"os"
-	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/spf13/cobra"
 
-	"ptxview/cmd/ptxview/internal/atomicfile"
 	"ptxview/model"
+	"ptxview/model/export"
 	"ptxview/parser"
 	"ptxview/parser/input"
 )
@@ -37,7 +32,9 @@ With -o each module goes to a file named INPUT.INDEX.MEMBER.TARGET.ptx, and the 
 		Example: `  ptxview extract kernels.o --arch sm_90 > kernels.ptx
   ptxview extract libcurand.so -o curand`,
 	}
-	e := &extractor{app: a, read: a.newArchReader(cmd), taken: map[string]bool{}}
+	e := &extractor{app: a, read: a.newReader(cmd), taken: map[string]bool{}}
+	cmd.Flags().Lookup("function").Usage = "only modules with a function whose mangled or demangled name matches `REGEXP`"
+	asJSON := jsonFlag(cmd)
 	cmd.Flags().StringVarP(&e.folder, "output", "o", "", "write one file for each module into `DIR`")
 	cmd.Flags().BoolVar(&e.force, "force", false, "with -o, replace files that exist")
 	cobra.CheckErr(cmd.MarkFlagDirname("output"))
@@ -49,7 +46,15 @@ With -o each module goes to a file named INPUT.INDEX.MEMBER.TARGET.ptx, and the 
 		if err != nil {
 			return err
 		}
-		return e.run(cmd.Context(), paths)
+		if !*asJSON {
+			return e.run(cmd.Context(), paths)
+		}
+		e.json = a.document()
+		e.json.List("modules")
+		if err := e.run(cmd.Context(), paths); err != nil {
+			return err
+		}
+		return a.closeDocument(e.json, e.read)
 	}
 	return cmd
 }
@@ -57,13 +62,14 @@ With -o each module goes to a file named INPUT.INDEX.MEMBER.TARGET.ptx, and the 
 type extractor struct {
 	*app
 	read   *reader
+	json   *export.Document // nil for text
 	folder string
 	force  bool
 	taken  map[string]bool // the file names of this run, in lower case
 }
 
 func (e *extractor) run(ctx context.Context, paths []string) error {
-	others, found := map[string]bool{}, false
+	others, forArch := map[string]bool{}, 0
 	options := input.Options{Arch: e.read.arch, Progress: new(input.Progress), Skipped: func(target string) { others[target] = true }}
 	defer e.progress.follow(options.Progress)()
 	for text, err := range separateModules(ctx, paths, options) {
@@ -75,16 +81,39 @@ func (e *extractor) run(ctx context.Context, paths []string) error {
 		case !model.MatchesArch(text.Target, e.read.arch):
 			options.Skipped(text.Target)
 		default:
-			found = true
+			if forArch++; !e.selects(ctx, text) {
+				continue
+			}
+			e.read.yielded++
 			if err := e.write(ctx, text); err != nil {
 				return err
 			}
 		}
 	}
-	if !found && len(others) > 0 {
-		return noModuleFor(e.read.arch, others)
+	if e.read.yielded == 0 {
+		return e.read.nothingSelected(forArch, others)
 	}
 	return nil
+}
+
+// selects reports whether a module has a function that --function matches. The
+// text can still be read afterwards.
+func (e *extractor) selects(ctx context.Context, text *input.Text) bool {
+	if e.read.pattern == nil {
+		return true
+	}
+	var seen bytes.Buffer
+	probe := *text
+	probe.Reader, text.Reader = io.TeeReader(text.Reader, &seen), io.MultiReader(&seen, text.Reader)
+	found := false
+	for m, err := range parseText(ctx, &probe, parser.Options{OutlineOnly: true}) {
+		if err != nil {
+			e.read.report(err)
+			return false
+		}
+		found = found || slices.ContainsFunc(m.Functions, e.read.matches)
+	}
+	return found
 }
 
 // separateModules yields a text for each module. Those of a binary are not
@@ -98,8 +127,7 @@ func separateModules(ctx context.Context, paths []string, options input.Options)
 				}
 				continue
 			}
-			only := func(yield func(*input.Text, error) bool) { yield(text, nil) }
-			for m, err := range parseAll(ctx, only, parser.Options{}) {
+			for m, err := range parseText(ctx, text, parser.Options{}) {
 				var module *input.Text
 				if err == nil {
 					module, err = textOf(m)
@@ -110,6 +138,10 @@ func separateModules(ctx context.Context, paths []string, options input.Options)
 			}
 		}
 	}
+}
+
+func parseText(ctx context.Context, text *input.Text, options parser.Options) iter.Seq2[*model.Module, error] {
+	return parseAll(ctx, func(yield func(*input.Text, error) bool) { yield(text, nil) }, options)
 }
 
 // textOf returns a module with its comments, but without what stands around it.
@@ -133,6 +165,13 @@ func (e *extractor) write(ctx context.Context, text *input.Text) error {
 	switch {
 	case e.folder != "" && e.folder != "-":
 		return e.writeFile(ctx, text)
+	case e.json != nil:
+		var whole strings.Builder
+		if err := copyLines(&whole, text); err != nil {
+			return err
+		}
+		e.json.Add(extractedRecord{text.Input, text.Member, text.Index, text.Target, whole.String(), ""})
+		return nil
 	case e.terminal:
 		return e.display(text)
 	}
@@ -140,6 +179,15 @@ func (e *extractor) write(ctx context.Context, text *input.Text) error {
 		return err
 	}
 	return e.out.Flush()
+}
+
+type extractedRecord struct {
+	Input  string `json:"input"`
+	Member string `json:"member,omitempty"`
+	Module int    `json:"module"`
+	Target string `json:"target,omitempty"`
+	Text   string `json:"text,omitempty"`
+	Path   string `json:"path,omitempty"`
 }
 
 // copyLines copies a module and ends its last line, so that another can follow.
@@ -178,60 +226,4 @@ func (e *extractor) display(text *input.Text) error {
 		}
 	}
 	return cmp.Or(lines.Err(), e.out.Flush())
-}
-
-func (e *extractor) writeFile(ctx context.Context, text *input.Text) error {
-	if err := os.MkdirAll(e.folder, 0o777); err != nil {
-		return fmt.Errorf("-o: %w", err)
-	}
-	path := filepath.Join(e.folder, e.fileName(text))
-	// Writing through a link would lead out of the folder.
-	if info, err := os.Lstat(path); err == nil && e.force && !info.Mode().IsRegular() {
-		return fmt.Errorf("%s is in the way, and --force replaces only plain files", path)
-	}
-	err := atomicfile.Write(path, e.force, func(w io.Writer) error { return cmp.Or(copyLines(w, text), ctx.Err()) })
-	if errors.Is(err, fs.ErrExist) {
-		return fmt.Errorf("%s exists: choose another folder, or replace it with --force", path)
-	}
-	if err == nil {
-		e.printf("%s\n", e.Paint(path))
-		err = e.out.Flush()
-	}
-	return err
-}
-
-// fileName names a module's file, unlike any other of this run.
-func (e *extractor) fileName(text *input.Text) string {
-	from := strings.TrimSuffix(filepath.Base(text.Input), ".ptx")
-	if text.Input == input.Stdin {
-		from = "stdin"
-	}
-	inside := cmp.Or(text.Member, text.Source)
-	inside = inside[strings.LastIndexAny(inside, `/\`)+1:]
-	inside = strings.TrimSuffix(inside, filepath.Ext(inside))
-	if text.Cache != nil {
-		inside = fmt.Sprintf("%.8s", text.Cache.Hash)
-	}
-	parts := []string{cmp.Or(harmless(from), "input"), strconv.Itoa(text.Index), harmless(inside), harmless(text.Target)}
-	stem := strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), ".")
-	name := stem + ".ptx"
-	for n := 2; e.taken[strings.ToLower(name)]; n++ {
-		name = fmt.Sprintf("%s-%d.ptx", stem, n)
-	}
-	e.taken[strings.ToLower(name)] = true
-	return name
-}
-
-// harmless makes text part of a file name that means nothing to a file system, a
-// shell or a terminal.
-func harmless(text string) string {
-	const maxBytes = 72 // three such parts fit in a name of 255
-	text = strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune(".-+", r) {
-			return r
-		}
-		return '_'
-	}, text)
-	text = strings.ToValidUTF8(text[:min(len(text), maxBytes)], "")
-	return strings.ReplaceAll(strings.Trim(text, ".-"), "..", "__")
 }

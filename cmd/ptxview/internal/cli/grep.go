@@ -22,16 +22,16 @@ func (a *app) grepCommand() *cobra.Command {
 
 An instruction must match every term. a|b is either, and !a is not.
 
-  ld  cp.async          instructions whose name starts with those parts
-  global  .f64          a modifier, in any position; ld.global is ld .global
-  generic               memory instructions that name no state space
-  bits<128  bits=32     memory instructions by bits moved per thread
-  from:global  to:local instructions that read or write a state space
-  is:CLASS              load, store, copy, tensor, atomic, barrier, branch,
-                        call, guarded, f64 or division
-  in:loop               inside a loop
+  ld  cp.async            instructions whose name starts with those parts
+  global  .f64            a modifier, in any position; ld.global is ld .global
+  generic                 memory instructions that name no state space
+  bits<128  bits=32       memory instructions by bits moved per thread
+  from:global  to:local   instructions that read or write a state space
+  is:CLASS                load, store, copy, tensor, atomic, barrier, branch,
+                          call, guarded, f64 or division
+  in:loop                 inside a loop
   %r12  %tid.x  sym:NAME  uses that register or symbol
-  src:FILE[:LINE]       came from that source, directly or by inlining`,
+  src:FILE[:LINE]         came from that source, directly or by inlining`,
 		Example: `  ptxview grep 'ld global bits<128 in:loop' k.ptx
   ptxview grep is:f64 --by source k.ptx
   ptxview grep is:tensor --by function lib.so`,

@@ -133,22 +133,26 @@ func (r *reader) read(ctx context.Context, paths []string) iter.Seq2[*model.Modu
 				return
 			}
 		}
-		switch {
-		case selected > 0 || ctx.Err() != nil:
-		case forArch > 0:
-			yield(nil, fmt.Errorf("--function `%s` matches no function (`ptxview summary` lists them)", r.function))
-		case len(others) > 0:
-			yield(nil, noModuleFor(r.arch, others))
+		if err := r.nothingSelected(forArch, others); err != nil && selected == 0 && ctx.Err() == nil {
+			yield(nil, err)
 		}
 	}
 }
 
-func noModuleFor(arch string, others map[string]bool) error {
+// nothingSelected blames a flag for an empty selection, given the number of modules
+// that --arch kept and the targets that it left out. It is nil if there was no module.
+func (r *reader) nothingSelected(forArch int, others map[string]bool) error {
+	switch {
+	case forArch > 0:
+		return fmt.Errorf("--function `%s` matches no function (`ptxview summary` lists them)", r.function)
+	case len(others) == 0:
+		return nil
+	}
 	delete(others, "")
 	if len(others) == 0 {
-		return fmt.Errorf("--arch %s matches no module: the input declares no target", arch)
+		return fmt.Errorf("--arch %s matches no module: the input declares no target", r.arch)
 	}
-	return fmt.Errorf("--arch %s matches no module: the input has %s", arch, strings.Join(slices.Sorted(maps.Keys(others)), ", "))
+	return fmt.Errorf("--arch %s matches no module: the input has %s", r.arch, strings.Join(slices.Sorted(maps.Keys(others)), ", "))
 }
 
 func parseAll(ctx context.Context, texts iter.Seq2[*input.Text, error], options parser.Options) iter.Seq2[*model.Module, error] {
