@@ -87,6 +87,11 @@ func guarded(run func() error) (err error) {
 	return run()
 }
 
+// Describe returns the tree of commands, for the manual and the completions.
+func Describe() *cobra.Command {
+	return (&app{output: newOutput(func(error) {})}).rootCommand()
+}
+
 func (a *app) rootCommand() *cobra.Command {
 	root := a.exploreCommand()
 	root.Version = versionText()
