@@ -18,21 +18,22 @@ type Call struct {
 	// Callees is the one function of a direct call, or those in an indirect
 	// call's list or table. [CallGraph] finds those behind a prototype.
 	Callees []*model.Function
-	// Prototype is an indirect call's .callprototype, or nil.
-	Prototype          *model.Signature
-	Arguments, Results []Argument
+
+	// prototype is an indirect call's .callprototype, or nil.
+	prototype          *model.Signature
+	arguments, results []argument
 }
 
-// Argument is one thing that a call passes or receives.
-type Argument struct {
+// argument is one thing that a call passes or receives.
+type argument struct {
 	Text string // as written in the call
-	// Moves holds, in text order, the st.param that fill a .param argument, or
+	// moves holds, in text order, the st.param that fill a .param argument, or
 	// the ld.param that read a result.
-	Moves []Move
+	moves []move
 }
 
-// Move carries a value into or out of a part of a .param variable.
-type Move struct {
+// move carries a value into or out of a part of a .param variable.
+type move struct {
 	Statement int
 	Offset    int64
 	Value     string // the other operand, as written
@@ -47,17 +48,17 @@ func (c Call) String() string {
 	} else if len(c.Callees) > 0 {
 		callee = c.Callees[0].Names().Plain
 	}
-	text := callee + "(" + joinArguments(c.Arguments) + ")"
-	if len(c.Results) > 0 {
-		return joinArguments(c.Results) + " = " + text
+	text := callee + "(" + joinArguments(c.arguments) + ")"
+	if len(c.results) > 0 {
+		return joinArguments(c.results) + " = " + text
 	}
 	return text
 }
 
-func joinArguments(arguments []Argument) string {
+func joinArguments(arguments []argument) string {
 	texts := make([]string, len(arguments))
 	for i, argument := range arguments {
-		moves := slices.SortedStableFunc(slices.Values(argument.Moves), func(a, b Move) int { return cmp.Compare(a.Offset, b.Offset) })
+		moves := slices.SortedStableFunc(slices.Values(argument.moves), func(a, b move) int { return cmp.Compare(a.Offset, b.Offset) })
 		values := make([]string, len(moves))
 		for j, move := range moves {
 			values[j] = move.Value
@@ -77,8 +78,8 @@ func joinArguments(arguments []Argument) string {
 // CallAt describes the call at a statement. It is zero for any other statement.
 func CallAt(names *scope.Names, statement int) Call {
 	call, results, arguments := callTarget(names, statement)
-	call.Arguments = gatherMoves(names, statement, arguments, -1)
-	call.Results = gatherMoves(names, statement, results, +1)
+	call.arguments = gatherMoves(names, statement, arguments, -1)
+	call.results = gatherMoves(names, statement, results, +1)
 	return call
 }
 
@@ -115,7 +116,7 @@ func (c *Call) addChoices(names *scope.Names, choices *scope.Symbol) {
 	case choices == nil:
 	case choices.Kind == scope.Prototype:
 		if declares := names.Body.Statements[choices.Statement].Declares; declares != nil {
-			c.Prototype = declares.Prototype
+			c.prototype = declares.Prototype
 		}
 	case choices.Kind == scope.CallTargets:
 		for _, ref := range names.In(int(choices.Statement)) {
@@ -151,10 +152,10 @@ func namesIn(init *model.Initializer, visit func(string)) {
 
 // gatherMoves finds the stores before a call (step -1) or the loads after it
 // (step +1). It stops at the next call, so all calls together read a body twice.
-func gatherMoves(names *scope.Names, call int, operands []model.Operand, step int) []Argument {
+func gatherMoves(names *scope.Names, call int, operands []model.Operand, step int) []argument {
 	body := names.Body
-	arguments := make([]Argument, len(operands))
-	byVariable := map[scope.ID]*Argument{}
+	arguments := make([]argument, len(operands))
+	byVariable := map[scope.ID]*argument{}
 	for i := range operands {
 		arguments[i].Text = body.Flat(operands[i].Span)
 		if id := names.Of(call, &operands[i]); id != scope.None && !names.Symbols[id].IsRegister() {
@@ -172,11 +173,11 @@ func gatherMoves(names *scope.Names, call int, operands []model.Operand, step in
 		}
 		base := &s.Operands[address].Parts[0]
 		if argument := byVariable[names.Of(i, base)]; argument != nil {
-			argument.Moves = append(argument.Moves, Move{i, base.Value, body.Flat(s.Operands[1-address].Span)})
+			argument.moves = append(argument.moves, move{i, base.Value, body.Flat(s.Operands[1-address].Span)})
 		}
 	}
 	for i := 0; i < len(arguments) && step < 0; i++ {
-		slices.Reverse(arguments[i].Moves)
+		slices.Reverse(arguments[i].moves)
 	}
 	return arguments
 }

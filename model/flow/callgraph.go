@@ -89,7 +89,7 @@ func sitesIn(f *model.Function, names *scope.Names) []Site {
 	for i := range names.Body.Statements {
 		if s := &names.Body.Statements[i]; isCall(s) {
 			call, _, _ := callTarget(names, i)
-			sites = append(sites, Site{f, s.Line, call.Name, call.Indirect, call.Callees, shapeOf(call.Prototype)})
+			sites = append(sites, Site{f, s.Line, call.Name, call.Indirect, call.Callees, shapeOf(call.prototype)})
 		}
 	}
 	return sites

@@ -57,22 +57,22 @@ func New(names *scope.Names) *Graph {
 	return g
 }
 
-// BlockOf returns the index of the block that holds a statement.
-func (g *Graph) BlockOf(statement int) int {
+// blockOf returns the index of the block that holds a statement.
+func (g *Graph) blockOf(statement int) int {
 	return sort.Search(len(g.Blocks)-1, func(i int) bool { return g.Blocks[i].End > statement })
 }
 
 // Unreachable reports whether a statement lies among instructions that no path
 // from the function's entry leads to.
 func (g *Graph) Unreachable(statement int) bool {
-	i := g.BlockOf(statement)
+	i := g.blockOf(statement)
 	return !g.edges.Reachable(int32(i)) && int(g.Blocks[i].first) <= statement && statement <= int(g.Blocks[i].last)
 }
 
-// Dominates reports whether every path to statement b passes statement a first,
+// dominates reports whether every path to statement b passes statement a first,
 // or a is b. It is false when b is unreachable.
-func (g *Graph) Dominates(a, b int) bool {
-	above, below := g.BlockOf(a), g.BlockOf(b)
+func (g *Graph) dominates(a, b int) bool {
+	above, below := g.blockOf(a), g.blockOf(b)
 	return g.dominators().Dominates(int32(above), int32(below)) && (above != below || a <= b)
 }
 

@@ -2,7 +2,6 @@ package flow
 
 import (
 	"cmp"
-	"iter"
 	"slices"
 
 	"ptxview/model"
@@ -29,28 +28,11 @@ type Loop struct {
 
 // LoopOf returns the index of the innermost loop that holds a statement, or [NoLoop].
 func (g *Graph) LoopOf(statement int) int {
-	loop := int(g.innermost[g.BlockOf(statement)])
+	loop := int(g.innermost[g.blockOf(statement)])
 	if loop != NoLoop && statement < g.Loops[loop].First {
 		return g.Loops[loop].Parent
 	}
 	return loop
-}
-
-// Instructions yields those of a loop and its inner loops, in text order.
-func (g *Graph) Instructions(loop int) iter.Seq[int] {
-	return func(yield func(int) bool) {
-		l := &g.Loops[loop]
-		for b, last := g.BlockOf(l.First), g.BlockOf(l.Last); b <= last; b++ {
-			if inner := g.innermost[b]; int(inner) < loop || inner >= l.end {
-				continue
-			}
-			for i := g.Blocks[b].Start; i < g.Blocks[b].End; i++ {
-				if g.names.Body.Statements[i].Kind == model.Instruction && !yield(i) {
-					return
-				}
-			}
-		}
-	}
 }
 
 func (g *Graph) findLoops() {
@@ -75,7 +57,7 @@ func (g *Graph) findLoops() {
 	// Of several labels in a row, the one that a later branch names is the loop's.
 	for _, j := range g.jumps {
 		if j.from > j.to {
-			b := g.BlockOf(int(j.to))
+			b := g.blockOf(int(j.to))
 			if loop := g.innermost[b]; loop != NoLoop && int(g.Loops[loop].header) == b {
 				g.Loops[loop].Head = int(j.to)
 			}

@@ -136,8 +136,8 @@ func (g *Graph) callBehind(instruction int, named *scope.Symbol) int {
 
 func (g *Graph) arguments(call int) []Value {
 	var values []Value
-	for _, argument := range CallAt(g.names, call).Arguments {
-		for _, move := range argument.Moves {
+	for _, argument := range CallAt(g.names, call).arguments {
+		for _, move := range argument.moves {
 			values = g.reads(values, move.Statement)
 		}
 	}

@@ -17,7 +17,7 @@ func (g *Graph) reaching(v Value) []int {
 	writes := g.writes()[v.Register]
 	// Compilers write most registers once, and then no walk is needed.
 	if len(writes) == 1 && g.names.Symbols[v.Register].Variable != nil && g.names.Symbols[v.Register].Variable.Vector == 0 {
-		if at := int(writes[0].statement); at != v.Statement && g.guardOf(at).at < 0 && g.Dominates(at, v.Statement) {
+		if at := int(writes[0].statement); at != v.Statement && g.guardOf(at).at < 0 && g.dominates(at, v.Statement) {
 			return []int{at}
 		}
 	}
@@ -68,7 +68,7 @@ type walk struct {
 }
 
 func (w *walk) from(statement int, known condition) {
-	start := w.BlockOf(statement)
+	start := w.blockOf(statement)
 	if w.ends(w.Blocks[start].Start, statement, known) {
 		return
 	}

@@ -22,11 +22,11 @@ const (
 
 // GPU is the limits of one streaming multiprocessor (SM) of an architecture.
 type GPU struct {
-	Arch        string // "sm_90", also for sm_90a
-	MaxWarps    int
-	MaxBlocks   int
-	SharedBytes int64 // with the largest carveout
+	Arch     string // "sm_90", also for sm_90a
+	MaxWarps int
 
+	maxBlocks      int
+	sharedBytes    int64 // with the largest carveout
 	sharedUnit     int64
 	sharedReserved int64 // by the driver, for each block
 	barriers       int   // 0 where they never run out
@@ -74,5 +74,5 @@ func Architectures() []string {
 	return names
 }
 
-// MaxShared returns the most shared memory that one block may opt in to.
-func (g GPU) MaxShared() int64 { return g.SharedBytes - g.sharedReserved }
+// maxShared returns the most shared memory that one block may opt in to.
+func (g GPU) maxShared() int64 { return g.sharedBytes - g.sharedReserved }

@@ -53,7 +53,7 @@ func (r Result) LimitedBy() []Resource {
 // block or thread has no blocks.
 func (g GPU) Occupancy(launch Launch) Result {
 	warps := int(units(int64(min(max(launch.Threads, 1), 2*MaxThreads)), WarpSize))
-	result := Result{Launch: launch, Blocks: g.MaxBlocks}
+	result := Result{Launch: launch, Blocks: g.maxBlocks}
 	limit := func(resource Resource, legal bool, blocks int) {
 		if !legal {
 			blocks = 0
@@ -65,11 +65,11 @@ func (g GPU) Occupancy(launch Launch) Result {
 		perWarp := int(units(int64(registers)*WarpSize, registerUnit)) * registerUnit
 		limit(Registers, launch.Registers <= MaxRegisters, registersPerScheduler/perWarp*schedulers/warps)
 	}
-	if shared := min(max(launch.Shared, 0), g.SharedBytes) + g.sharedReserved; shared > 0 {
-		limit(Shared, launch.Shared <= g.MaxShared(), int(g.SharedBytes/g.sharedUnit/units(shared, g.sharedUnit)))
+	if shared := min(max(launch.Shared, 0), g.sharedBytes) + g.sharedReserved; shared > 0 {
+		limit(Shared, launch.Shared <= g.maxShared(), int(g.sharedBytes/g.sharedUnit/units(shared, g.sharedUnit)))
 	}
 	limit(Warps, launch.Threads >= 1 && launch.Threads <= MaxThreads, g.MaxWarps/warps)
-	limit(Blocks, true, g.MaxBlocks)
+	limit(Blocks, true, g.maxBlocks)
 	if launch.Barriers > 1 && g.barriers > 0 {
 		limit(Barriers, true, g.barriers/launch.Barriers)
 	}
@@ -105,7 +105,7 @@ func (g GPU) FewerRegisters(launch Launch) (better Result, ok bool) {
 // LessShared is like [GPU.FewerRegisters], for shared memory.
 func (g GPU) LessShared(launch Launch) (better Result, ok bool) {
 	now := g.Occupancy(launch).Blocks
-	launch.Shared = g.SharedBytes/int64(now+1)/g.sharedUnit*g.sharedUnit - g.sharedReserved
+	launch.Shared = g.sharedBytes/int64(now+1)/g.sharedUnit*g.sharedUnit - g.sharedReserved
 	if better = g.Occupancy(launch); better.Blocks > now {
 		return better, true
 	}

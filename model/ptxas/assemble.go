@@ -128,7 +128,7 @@ func (j *job) assemble(ctx context.Context, extra ...string) (*Result, error) {
 		flags := j.shapingFlags()
 		// The user's flags come after ours, so that one which lacks its value cannot take the output's name.
 		args := slices.Concat([]string{j.ptx.path(files...), "-v", "-o", j.cubin.path(files...)}, extra, flags)
-		output, err := run(ctx, j.Path, args, files...)
+		output, err := run(ctx, j.path, args, files...)
 		log := output.log()
 		if exited(err) && j.adapt(ctx, log) {
 			continue
@@ -150,7 +150,7 @@ func (j *job) assemble(ctx context.Context, extra ...string) (*Result, error) {
 				return result, ErrRejected
 			}
 		}
-		return nil, output.explain(j.Path, err)
+		return nil, output.explain(j.path, err)
 	}
 }
 

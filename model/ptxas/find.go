@@ -33,9 +33,9 @@ type Options struct {
 
 // Assembler is an installed ptxas. It is safe for concurrent use.
 type Assembler struct {
-	Path    string
 	Version string // "13.2.51"; empty if it did not say
 
+	path  string
 	arch  isa.Target
 	flags []string
 
@@ -53,12 +53,12 @@ func Find(ctx context.Context, options Options) (*Assembler, error) {
 		return nil, fmt.Errorf("cannot assemble for %q: a GPU is written like sm_90 or sm_90a", options.Arch)
 	}
 	var err error
-	if a.Path, err = findAssembler(options.Path); err != nil {
+	if a.path, err = findAssembler(options.Path); err != nil {
 		return nil, err
 	}
-	output, err := run(ctx, a.Path, []string{"--version"})
+	output, err := run(ctx, a.path, []string{"--version"})
 	if err != nil {
-		return nil, output.explain(a.Path, err)
+		return nil, output.explain(a.path, err)
 	}
 	if match := versionText.FindStringSubmatch(output.log()); match != nil {
 		a.Version = match[1]
@@ -117,9 +117,9 @@ func lookIn(folder, name string) (string, bool) {
 
 // disassembler prefers the nvdisasm that came with this ptxas.
 func (a *Assembler) disassembler() (string, error) {
-	installed, err := filepath.EvalSymlinks(a.Path)
+	installed, err := filepath.EvalSymlinks(a.path)
 	if err != nil {
-		installed = a.Path
+		installed = a.path
 	}
 	if path, ok := lookIn(filepath.Dir(installed), "nvdisasm"); ok {
 		return path, nil
@@ -147,7 +147,7 @@ func (a *Assembler) successor(ctx context.Context, target isa.Target) (isa.Targe
 	defer a.mutex.Unlock()
 	if a.supported == nil {
 		// CUDA 12 has no --list-arch. Without a list there is just no successor.
-		help, _ := run(ctx, a.Path, []string{"--help"})
+		help, _ := run(ctx, a.path, []string{"--help"})
 		for _, match := range quotedArch.FindAllStringSubmatch(help.log(), -1) {
 			if arch, ok := isa.ParseTarget(match[1]); ok {
 				a.supported = append(a.supported, arch)

@@ -10,7 +10,6 @@ import (
 	"strings"
 	"sync"
 	"syscall"
-	"time"
 
 	"ptxview/model"
 )
@@ -24,9 +23,8 @@ const (
 
 // File is the text of a source file.
 type File struct {
-	Path     string // where it was found
-	Modified time.Time
-	Lines    []string // without their endings
+	Path  string   // where it was found
+	Lines []string // without their endings
 }
 
 // Text returns a line by its number, or "" when the file is nil or has no such line.
@@ -148,7 +146,7 @@ func read(path string) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	found := &File{Path: path, Modified: info.ModTime()}
+	found := &File{Path: path}
 	for line := range strings.Lines(strings.TrimPrefix(string(data), "\uFEFF")) {
 		found.Lines = append(found.Lines, strings.TrimRight(line, "\r\n"))
 	}

@@ -81,10 +81,11 @@ type Result struct {
 
 // Match is one matching instruction.
 type Match struct {
-	Statement    int // its index in the body
 	Line, Column int
 	Text         string           // on one line
 	Source       *source.Location // nil without line information
+
+	statement int // its index in the body
 }
 
 // Count yields a result for each of the functions, in order and those with no
@@ -145,10 +146,10 @@ func (q *Query) answer(f *model.Function, b *body, list bool) Result {
 	var last Match
 	for _, index := range found {
 		s := &b.Statements[index]
-		match := Match{Statement: index, Line: s.Line, Text: b.Flat(s.Span)}
+		match := Match{statement: index, Line: s.Line, Text: b.Flat(s.Span)}
 		// Searching for the start of one enormous line at each match would be quadratic.
 		if s.Line == last.Line {
-			match.Column = last.Column + int(s.Span.Start-b.Statements[last.Statement].Span.Start)
+			match.Column = last.Column + int(s.Span.Start-b.Statements[last.statement].Span.Start)
 		} else {
 			_, match.Column = b.Position(s, s.Span.Start)
 		}
