@@ -21,14 +21,15 @@ type assembler struct {
 	isPTX  bool   // module holds something that only PTX has
 	// loose holds the comments and foreign text after the module's last directive.
 	// They belong to the next module if a header follows them.
-	loose []piece
-	empty bool // no item so far
+	loose     []piece
+	empty     bool // no item so far
+	holdsLast bool // the last segment stays in memory
 }
 
 func newAssembler(options Options, yield func(*model.Module, error) bool) *assembler {
 	a := &assembler{options: options, yield: yield, empty: true}
 	a.module = &model.Module{Origin: options.Origin, Index: options.FirstIndex}
-	a.text.spool = options.Spool
+	a.text = loader{spool: options.Spool, limits: limitsFor(options.Memory)}
 	return a
 }
 
@@ -38,6 +39,7 @@ func (a *assembler) add(text segment, pieces []piece) error {
 		if err := a.text.add(text); err != nil {
 			return err
 		}
+		a.holdsLast = a.text.segments[len(a.text.segments)-1].text != ""
 	}
 	for _, p := range pieces {
 		a.empty = a.empty && p.Kind == model.PaddingItem
@@ -51,9 +53,9 @@ func (a *assembler) add(text segment, pieces []piece) error {
 			a.attachLoose()
 			a.attach(p)
 		}
-		switch {
-		case len(a.module.Items)+len(a.loose) > maxItems || len(a.module.Variables) > maxDeclared:
-			return &LimitError{Line: p.Line, Reason: fmt.Sprintf("there are more than %d items in a module", maxItems)}
+		switch most := a.text.limits.entries; {
+		case len(a.module.Items)+len(a.loose) > most || len(a.module.Variables) > most:
+			return &LimitError{Line: p.Line, Reason: fmt.Sprintf("there are more than %d items in a module", most)}
 		case len(a.module.Diagnostics) > maxSyntaxErrors:
 			return &LimitError{Line: p.Line, Reason: fmt.Sprintf("there are more than %d syntax errors", maxSyntaxErrors)}
 		}
@@ -127,6 +129,9 @@ func (a *assembler) attach(p piece) {
 	m.Diagnostics = append(m.Diagnostics, p.diagnostics...)
 	switch p.Kind {
 	case model.FunctionItem:
+		if a.options.Spool != nil {
+			a.options.Spool.share(p.Function)
+		}
 		m.Functions, a.isPTX = append(m.Functions, p.Function), true
 	case model.VariableItem:
 		m.Variables, a.isPTX = append(m.Variables, p.Variables...), true

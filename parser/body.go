@@ -8,18 +8,19 @@ import (
 )
 
 // parseInto parses text with parse, and leaves the statements in body's storage.
-func parseInto(body *model.Body, text string, extent model.Extent, parse func(*parser)) error {
-	return withParser(text, extent, false, func(p *parser) {
+func (l limits) parseInto(body *model.Body, text string, extent model.Extent, parse func(*parser)) error {
+	return l.withParser(text, extent, false, func(p *parser) {
 		ownStatements, ownArena := p.statements, p.arena
 		// Most lines hold one statement of three operands.
-		lines := min(extent.EndLine-extent.Line+1, len(text)/8, maxNodes/2)
+		lines := min(extent.EndLine-extent.Line+1, len(text)/8, l.nodes/2)
 		p.statements = slices.Grow(body.Statements[:0], lines+lines/8)
 		p.arena = body.Operands[:0]
-		if wanted := min(len(text)/10, 1<<20); cap(p.arena) < wanted {
+		if wanted := min(len(text)/10, arenaBlock); cap(p.arena) < wanted {
 			p.arena = make([]model.Operand, 0, wanted)
 		}
 		*body = model.Body{Text: text, Extent: extent}
 		parse(p)
+		p.checkNodes()
 		body.Statements, body.Operands = p.statements, p.arena
 		p.statements, p.arena = ownStatements, ownArena
 	})
@@ -37,7 +38,7 @@ func ParseStatement(text string) (*model.Body, []model.Diagnostic) {
 	body := new(model.Body)
 	extent := model.Extent{Size: len(text), Line: 1, Column: 1, EndLine: 1 + strings.Count(text, "\n")}
 	var diagnostics []model.Diagnostic
-	err := parseInto(body, text, extent, func(p *parser) {
+	err := limitsFor(0).parseInto(body, text, extent, func(p *parser) {
 		p.bare = true
 		for p.block(-1); !p.atEnd(); p.block(-1) {
 			p.item()

@@ -3,8 +3,8 @@ package parser
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
+	"runtime"
 	"strings"
 	"sync/atomic"
 	"unsafe"
@@ -21,6 +21,7 @@ const (
 // chunk is a run of an input's text.
 type chunk struct {
 	text         string
+	buffer       []byte // that text is in, if it has one to itself
 	offset       int64
 	line, column int
 	final        bool  // nothing follows
@@ -43,15 +44,53 @@ func (c chunk) from(n int) chunk {
 // be outlined side by side. A bad guess costs time and nothing else.
 type chunker struct {
 	r             io.Reader
+	limits        limits
 	size, largest int // of the next chunk, and of any that can be cut
 	rest          chunk
 	// held is the text that has been read and not yet cut off, for showing a slow
 	// pipe's progress.
 	held atomic.Pointer[chunk]
+
+	buffer []byte      // that rest is at the start of
+	spare  chan []byte // buffers that nothing refers to any more
+}
+
+func newChunker(r io.Reader, first, largest int, limits limits) *chunker {
+	return &chunker{r: r, limits: limits, size: first, largest: largest, rest: chunk{line: 1, column: 1}, spare: make(chan []byte, chunksAhead()+2)}
+}
+
+// chunksAhead is how many chunks may wait for their turn.
+func chunksAhead() int { return min(runtime.GOMAXPROCS(0), 16) + 1 }
+
+// bufferFor returns a copy of text with room to read more. Clearing new memory
+// takes longer than reading into it, so buffers are used again.
+func (c *chunker) bufferFor(text string) []byte {
+	size := min(max(c.size, 2*len(text)), c.limits.itemBytes)
+	select {
+	case buffer := <-c.spare:
+		if cap(buffer) >= size {
+			return append(buffer[:0], text...)
+		}
+	default:
+	}
+	return append(make([]byte, 0, size), text...)
+}
+
+// recycle takes back a chunk whose text is no longer in use.
+func (c *chunker) recycle(used chunk) {
+	if size := cap(used.buffer); size >= c.largest && size <= 4*c.largest && !used.final {
+		select {
+		case c.spare <- used.buffer:
+		default:
+		}
+	}
 }
 
 func (c *chunker) next() chunk {
-	buffer := append(make([]byte, 0, max(c.size, 2*len(c.rest.text))), c.rest.text...)
+	buffer := c.buffer
+	if buffer == nil {
+		buffer = c.bufferFor("")
+	}
 	c.size = min(4*c.size, c.largest)
 	for {
 		n, err := c.r.Read(buffer[len(buffer):cap(buffer)])
@@ -69,43 +108,60 @@ func (c *chunker) next() chunk {
 			continue
 		}
 		if cut := lastItemStart(buffer); cut > 0 {
-			c.rest = read.from(cut)
+			rest := read.from(cut)
+			c.buffer = c.bufferFor(rest.text)
+			rest.text = frozen(c.buffer)
+			c.rest = rest
+			c.held.Store(&rest)
 			whole := read
-			whole.text = read.text[:cut]
+			whole.text, whole.buffer = read.text[:cut], buffer
 			return whole
 		}
-		if len(buffer) >= maxItemBytes {
-			return chunk{offset: read.offset, line: read.line, column: read.column, final: true, err: itemTooLarge(read.line)}
+		if len(buffer) >= c.limits.itemBytes {
+			return chunk{offset: read.offset, line: read.line, column: read.column, final: true, err: c.limits.itemTooLarge(read.line)}
 		}
-		buffer = append(make([]byte, 0, min(2*len(buffer), maxItemBytes)), buffer...)
+		buffer = c.bufferFor(read.text)
 	}
 }
 
 // frozen returns bytes that will never change as a string, without a copy.
 func frozen(text []byte) string { return unsafe.String(unsafe.SliceData(text), len(text)) }
 
-func itemTooLarge(line int) error {
-	return &LimitError{Line: line, Reason: fmt.Sprintf("the text from here runs for more than %d MB before another function starts", maxItemBytes>>20)}
-}
-
 // lastItemStart returns the start of the last line that looks like the start of
-// a function, a section or a module, or 0.
+// a function, a section or a module, or 0. Only searching forwards is vectorised,
+// so it tries ever longer stretches from the end.
 func lastItemStart(text []byte) int {
-	for end := len(text); ; {
-		start := bytes.LastIndexByte(text[:end], '\n') + 1
-		if start == 0 {
-			return 0
-		}
-		line := bytes.TrimLeft(text[start:end], " \t")
-		if len(line) > 0 && line[0] == '.' {
-			for _, word := range [...]string{".visible", ".entry", ".func", ".weak", ".section", ".version"} {
-				if bytes.HasPrefix(line, []byte(word)) {
-					return start
-				}
+	for end, stretch := len(text), 16<<10; end > 0; end, stretch = end-stretch, min(2*stretch, 128<<10) {
+		last := 0
+		for start := max(end-stretch, 0); start < end; {
+			n := bytes.IndexByte(text[start:end], '\n')
+			if n < 0 {
+				break
+			}
+			if start += n + 1; startsItem(text[start:]) {
+				last = start
 			}
 		}
-		end = start - 1
+		if last > 0 {
+			return last
+		}
 	}
+	return 0
+}
+
+func startsItem(line []byte) bool {
+	for len(line) > 0 && is(line[0], blank) {
+		line = line[1:]
+	}
+	if len(line) == 0 || line[0] != '.' {
+		return false
+	}
+	for _, word := range [...]string{".visible", ".entry", ".func", ".weak", ".section", ".version"} {
+		if bytes.HasPrefix(line, []byte(word)) {
+			return true
+		}
+	}
+	return false
 }
 
 // piece is an item with its syntax errors.
@@ -122,16 +178,16 @@ type outline struct {
 	err    error
 }
 
-func outlineOf(c chunk) (o outline) {
+func outlineOf(c chunk, l limits) (o outline) {
 	o.used = len(c.text)
-	o.err = withParser(c.text, model.Extent{Offset: c.offset, Line: c.line, Column: c.column}, true, func(p *parser) {
+	o.err = l.withParser(c.text, model.Extent{Offset: c.offset, Line: c.line, Column: c.column}, true, func(p *parser) {
 		for item := p.item(); item != nil; item = p.item() {
 			if p.starved && !c.final {
 				o.open, o.used = item, int(item.Offset-c.offset)
 				return
 			}
 			o.pieces = append(o.pieces, piece{item, p.diagnostics[p.itemDiagnostics:]})
-			p.atMost(len(o.pieces), maxItems, "items in a module")
+			p.atMost(len(o.pieces), l.entries, "items in a module")
 		}
 	})
 	return o

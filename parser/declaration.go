@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unique"
 
 	"ptxview/model"
 )
@@ -43,7 +42,7 @@ func (p *parser) variable(v *model.Variable) bool { return p.qualifiers(v) && p.
 func (p *parser) bareWord() string {
 	word := p.word()[1:]
 	if p.outlining {
-		return unique.Make(word).Value()
+		return p.keepWord(word)
 	}
 	return word
 }
@@ -164,7 +163,7 @@ func (p *parser) declarator(v *model.Variable) bool {
 		return p.expected("a name")
 	}
 	p.declared++
-	p.atMost(p.declared, maxDeclared, "variables in one function or module")
+	p.atMost(p.declared, p.limits.entries, "variables in one function or module")
 	v.Line, v.Column = p.position(p.pos)
 	start := p.pos
 	v.Name = p.keep(p.name())

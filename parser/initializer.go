@@ -33,7 +33,7 @@ func (p *parser) initialList(list *model.Initializer, ofBytes bool) bool {
 		list.Count++
 		if p.peek() == '{' {
 			p.declared++
-			p.atMost(p.declared, maxDeclared, "lists in an initialiser")
+			p.atMost(p.declared, p.limits.entries, "lists in an initialiser")
 			list.Lists = append(list.Lists, model.Initializer{})
 			if !p.initialList(&list.Lists[len(list.Lists)-1], ofBytes) {
 				return false
@@ -70,7 +70,7 @@ func (p *parser) initialElement(list *model.Initializer) bool {
 		switch {
 		case o.Kind != model.Immediate:
 			p.declared++
-			p.atMost(p.declared, maxDeclared, "addresses in an initialiser")
+			p.atMost(p.declared, p.limits.entries, "addresses in an initialiser")
 			list.Values = append(list.Values, p.detach(*o))
 		case !slices.ContainsFunc(literals, sameFormat):
 			list.Values = slices.Insert(list.Values, 0, p.detach(*o))

@@ -2,18 +2,40 @@ package parser
 
 import "fmt"
 
-// Each limit lies far above what compilers write, and keeps a hostile input
-// within about a gigabyte of memory.
+// Each limit lies far above what compilers write.
 const (
-	maxToken        = 1 << 20   // bytes in a name, a number or a string
-	maxNesting      = 1000      // of braces, and of parentheses
-	maxOperands     = 1 << 20   // in one statement
-	maxNodes        = 12 << 20  // statements and operands in one body
-	maxDeclared     = 1 << 20   // parameters and variables in one body, or at a module's top level
-	maxItems        = 1 << 20   // at a module's top level
-	maxSyntaxErrors = 100_000   // in one module
-	maxItemBytes    = 256 << 20 // from the start of one function to the next
+	maxToken        = 1 << 20 // bytes in a name, a number or a string
+	maxNesting      = 1000    // of braces, and of parentheses
+	maxMnemonics    = 1 << 16 // distinct ones in a function
+	maxSyntaxErrors = 100_000 // in one module
 )
+
+// limits are those that follow from the memory that there is.
+type limits struct {
+	itemBytes int // from the start of one function to the next
+	nodes     int // statements and operands in one body
+	// entries bounds each of a module's items and variables, a function's
+	// variables, and a statement's operands.
+	entries int
+}
+
+// limitsFor leaves room to analyse two bodies at once. With no memory given, one
+// body of the largest size takes about 4 GB.
+func limitsFor(memory int64) limits {
+	most := limits{itemBytes: 256 << 20, nodes: 16 << 20, entries: 1 << 20}
+	if memory == 0 {
+		return most
+	}
+	return limits{
+		itemBytes: int(min(memory/12, int64(most.itemBytes))),
+		nodes:     int(min(memory/800, int64(most.nodes))),
+		entries:   int(min(memory/4000, int64(most.entries))),
+	}
+}
+
+func (l limits) itemTooLarge(line int) error {
+	return &LimitError{Line: line, Reason: fmt.Sprintf("the text from here runs for more than %d MB before another function starts", l.itemBytes>>20)}
+}
 
 // LimitError says that the input passed one of the parser's limits.
 type LimitError struct {
@@ -60,4 +82,8 @@ func (s *scanner) atMost(count, limit int, what string) {
 	if count > limit {
 		s.exceed(fmt.Sprintf("there are more than %d %s", limit, what))
 	}
+}
+
+func (p *parser) checkNodes() {
+	p.atMost(len(p.statements)+p.nodes, p.limits.nodes, "statements and operands in one function")
 }

@@ -22,6 +22,7 @@ func (s segment) end() int64 { return s.offset + int64(s.size) }
 type loader struct {
 	segments []segment
 	spool    *Spool
+	limits   limits
 }
 
 func (l *loader) add(s segment) (err error) {
@@ -36,12 +37,12 @@ func (l *loader) add(s segment) (err error) {
 
 // with returns a loader that also has s, and leaves l as it is.
 func (l *loader) with(s segment) loader {
-	return loader{append(slices.Clip(l.segments), s), l.spool}
+	return loader{append(slices.Clip(l.segments), s), l.spool, l.limits}
 }
 
 // after returns a loader that lets go of the text up to the end of extent.
 func (l *loader) after(extent model.Extent) loader {
-	return loader{slices.Clone(l.segments[l.find(extent.Offset+int64(extent.Size)):]), l.spool}
+	return loader{slices.Clone(l.segments[l.find(extent.Offset+int64(extent.Size)):]), l.spool, l.limits}
 }
 
 // find returns the index of the first segment that ends after offset.
@@ -76,12 +77,12 @@ func (l loader) Text(extent model.Extent) (string, error) {
 }
 
 func (l loader) Load(extent model.Extent, body *model.Body) error {
-	if extent.Size > maxItemBytes {
-		return itemTooLarge(extent.Line)
+	if extent.Size > l.limits.itemBytes {
+		return l.limits.itemTooLarge(extent.Line)
 	}
 	text, err := l.Text(extent)
 	if err != nil {
 		return err
 	}
-	return parseInto(body, text, extent, (*parser).allItems)
+	return l.limits.parseInto(body, text, extent, (*parser).allItems)
 }

@@ -1,6 +1,8 @@
 package parser
 
 import (
+	"encoding/binary"
+
 	"ptxview/model"
 	"ptxview/model/isa"
 )
@@ -8,19 +10,26 @@ import (
 // mnemonicTable finds and counts mnemonics without the locks of [isa.Lookup].
 // It is met once for every instruction of an input.
 type mnemonicTable struct {
-	recent  [1 << recentBits]*mnemonicEntry // a direct-mapped cache in front of entries
+	recent  [1 << recentBits]recentMnemonic // a direct-mapped cache in front of entries
 	entries map[string]*mnemonicEntry
 	counted []*mnemonicEntry // those of the current function, in order of appearance
 }
 
 const (
-	recentBits   = 10
-	maxMnemonics = 1 << 14
+	recentBits    = 11
+	keptMnemonics = 1 << 14
+	// keyBytes is the room for a mnemonic and the blank after it in the cache.
+	keyBytes = 24
 )
 
+type recentMnemonic struct {
+	a, b, c uint64 // the text, padded with zeros
+	entry   *mnemonicEntry
+}
+
 type mnemonicEntry struct {
-	text  string
 	op    *isa.Mnemonic
+	size  int // of its text
 	count int
 }
 
@@ -28,39 +37,45 @@ func newMnemonicTable() *mnemonicTable {
 	return &mnemonicTable{entries: map[string]*mnemonicEntry{}}
 }
 
-// known returns the entry of a text that find has met, which is therefore a
-// well-formed mnemonic, or nil.
-func (t *mnemonicTable) known(text string) *mnemonicEntry {
-	slot := &t.recent[sample(text)*0x9E3779B97F4A7C15>>(64-recentBits)]
-	if *slot == nil || (*slot).text != text {
-		entry := t.entries[text]
-		if entry == nil {
-			return nil
-		}
-		*slot = entry
+// leading returns the entry for the text before the first blank, or nil unless
+// find has met that text, which is therefore a well-formed mnemonic. It needs
+// keyBytes of text, and reads them as three words, since a loop over the bytes
+// would cost a mispredicted branch for each instruction.
+func (t *mnemonicTable) leading(text string) *mnemonicEntry {
+	head := []byte(text[:keyBytes])
+	a, more := untilBlank(binary.LittleEndian.Uint64(head), ^uint64(0))
+	b, more := untilBlank(binary.LittleEndian.Uint64(head[8:]), more)
+	c, more := untilBlank(binary.LittleEndian.Uint64(head[16:]), more)
+	slot := &t.recent[(a+b*31+c*961)*0x9E3779B97F4A7C15>>(64-recentBits)]
+	if (slot.a^a)|(slot.b^b)|(slot.c^c) == 0 {
+		return slot.entry
 	}
-	return *slot
-}
-
-func (t *mnemonicTable) find(text string) *mnemonicEntry {
-	entry := t.known(text)
-	if entry == nil {
-		op := isa.Lookup(text)
-		entry = &mnemonicEntry{text: op.Text, op: op}
-		t.entries[entry.text] = entry
+	end := 0
+	for end < min(len(text), longestPlain) && text[end] > ' ' && text[end] != ';' {
+		end++
+	}
+	entry := t.entries[text[:end]]
+	if entry != nil && more == 0 {
+		*slot = recentMnemonic{a, b, c, entry}
 	}
 	return entry
 }
 
-// sample mixes the bytes that most often tell two mnemonics apart.
-func sample(text string) uint64 {
-	n := len(text)
-	if n < 7 {
-		return uint64(text[0]) | uint64(text[n-1])<<8 | uint64(text[n/2])<<16
+// untilBlank clears a word's bytes from its first blank or control character on.
+// more is all ones for as long as no word has held one, and then zero.
+func untilBlank(word, more uint64) (kept, stillMore uint64) {
+	blanks := (word - (' '+1)*lowBits) &^ word & highBits
+	mask := ((blanks&-blanks)>>7 - 1) & more
+	return word & mask, uint64(int64(mask) >> 63)
+}
+
+func (t *mnemonicTable) find(text string) *mnemonicEntry {
+	entry := t.entries[text]
+	if entry == nil {
+		entry = &mnemonicEntry{op: isa.Lookup(text), size: len(text)}
+		t.entries[entry.op.Text] = entry
 	}
-	head, tail := text[:7], text[n-7:]
-	return (uint64(head[0]) | uint64(head[1])<<8 | uint64(head[2])<<16 | uint64(head[3])<<24 | uint64(head[5])<<32 | uint64(head[6])<<40) ^
-		(uint64(tail[1])|uint64(tail[2])<<8|uint64(tail[4])<<16|uint64(tail[5])<<24|uint64(tail[6])<<32)*31<<20 + uint64(n)
+	return entry
 }
 
 func (t *mnemonicTable) count(entry *mnemonicEntry) {
@@ -81,7 +96,7 @@ func (t *mnemonicTable) drain() (counts []model.MnemonicCount, total int) {
 		entry.count = 0
 	}
 	t.counted = t.counted[:0]
-	if len(t.entries) > maxMnemonics {
+	if len(t.entries) > keptMnemonics {
 		*t = *newMnemonicTable()
 	}
 	return counts, total

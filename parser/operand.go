@@ -80,16 +80,20 @@ func (p *parser) identifier(what string) bool {
 	}
 	o := p.push(model.Symbol)
 	o.Name = p.take(p.run(p.pos+1, namePart))
-	o.Span.End = int32(p.end)
-	switch {
-	case mayBeSpecial(o.Name) && isSpecial(o.Name):
-		o.Kind = model.Special
-	case o.Name[0] == '%':
-		o.Kind = model.Register
-	case o.Name == "_":
-		o.Kind = model.Sink
-	}
+	o.Kind, o.Span.End = kindOfName(o.Name), int32(p.end)
 	return true
+}
+
+func kindOfName(name string) model.OperandKind {
+	switch {
+	case mayBeSpecial(name) && isSpecial(name):
+		return model.Special
+	case name[0] == '%':
+		return model.Register
+	case name == "_":
+		return model.Sink
+	}
+	return model.Symbol
 }
 
 // mayBeSpecial spares ordinary registers, such as %r1 and %rd2, the look-up.

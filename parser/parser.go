@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unique"
 
 	"ptxview/model"
 	"ptxview/model/isa"
@@ -14,6 +15,7 @@ import (
 // that it can vouch for without building anything.
 type parser struct {
 	scanner
+	limits    limits
 	extent    model.Extent // of src
 	outlining bool
 	bare      bool // the last statement needs no ";"
@@ -32,6 +34,8 @@ type parser struct {
 
 	function    *model.Function // the one being read
 	mnemonics   *mnemonicTable
+	shapes      *shapes
+	words       [64]string
 	labels      []model.Label
 	params      []model.Variable
 	diagnostics []model.Diagnostic
@@ -44,12 +48,13 @@ type parser struct {
 	columnLine, columnStart int
 }
 
-var parsers = sync.Pool{New: func() any { return &parser{mnemonics: newMnemonicTable()} }}
+var parsers = sync.Pool{New: func() any { return &parser{mnemonics: newMnemonicTable(), shapes: new(shapes)} }}
 
 // withParser lends parse a parser for text, and returns the limit that it passed, if any.
-func withParser(text string, extent model.Extent, outlining bool, parse func(*parser)) error {
+func (l limits) withParser(text string, extent model.Extent, outlining bool, parse func(*parser)) error {
 	p, _ := parsers.Get().(*parser)
 	p.reset(text, extent, outlining)
+	p.limits = l
 	err := catchLimit(func() { parse(p) })
 	if err == nil {
 		p.src = ""
@@ -62,7 +67,7 @@ func withParser(text string, extent model.Extent, outlining bool, parse func(*pa
 func (p *parser) reset(text string, extent model.Extent, outlining bool) {
 	*p = parser{
 		scanner: scanner{src: text, line: extent.Line}, extent: extent, outlining: outlining,
-		statements: p.statements[:0], arena: p.arena[:0], stack: p.stack[:0], mnemonics: p.mnemonics,
+		statements: p.statements[:0], arena: p.arena[:0], stack: p.stack[:0], mnemonics: p.mnemonics, shapes: p.shapes,
 		labels: p.labels[:0], params: p.params[:0],
 		columnLine: extent.Line, columnStart: 1 - extent.Column,
 	}
@@ -88,6 +93,15 @@ func (p *parser) keep(name string) string {
 	return name
 }
 
+// keepWord is keep for a keyword or a type, of which a text has few.
+func (p *parser) keepWord(word string) string {
+	kept := &p.words[(len(word)+7*int(word[0])+3*int(word[len(word)-1]))%len(p.words)]
+	if *kept != word {
+		*kept = unique.Make(word).Value()
+	}
+	return *kept
+}
+
 // begin adds a statement that starts at the scanner. The pointer is good until
 // the next begin.
 func (p *parser) begin(kind model.StatementKind) *model.Statement {
@@ -95,7 +109,7 @@ func (p *parser) begin(kind model.StatementKind) *model.Statement {
 		p.statements, p.arena, p.nodes = p.statements[:0], p.arena[:0], 0
 	}
 	if len(p.statements) == cap(p.statements) {
-		p.atMost(len(p.statements)+p.nodes, maxNodes, "statements and operands in one function")
+		p.checkNodes()
 		p.statements = slices.Grow(p.statements, len(p.statements)/2+16)
 	}
 	p.statements = p.statements[:len(p.statements)+1]
@@ -137,7 +151,7 @@ func (p *parser) complain(pos int, message string) {
 // the stack, so a compound operand is finished through its index.
 func (p *parser) push(kind model.OperandKind) *model.Operand {
 	if len(p.stack) == cap(p.stack) {
-		p.atMost(len(p.stack), maxOperands, "operands in one statement")
+		p.atMost(len(p.stack), p.limits.entries, "operands in one statement")
 		p.stack = slices.Grow(p.stack, 16)
 	}
 	p.stack = p.stack[:len(p.stack)+1]
@@ -145,6 +159,9 @@ func (p *parser) push(kind model.OperandKind) *model.Operand {
 	*o = model.Operand{Kind: kind, Span: span(p.pos, p.pos)}
 	return o
 }
+
+// arenaBlock is the most operands that are allocated at a time.
+const arenaBlock = 1 << 18
 
 // pop moves the operands pushed since mark to lasting storage.
 func (p *parser) pop(mark int) []model.Operand {
@@ -156,8 +173,8 @@ func (p *parser) pop(mark int) []model.Operand {
 	p.nodes += len(list)
 	if cap(p.arena)-len(p.arena) < len(list) {
 		// Earlier lists stay where they are, so nothing is copied.
-		p.atMost(len(p.statements)+p.nodes, maxNodes, "statements and operands in one function")
-		p.arena = make([]model.Operand, 0, max(len(list), min(2*cap(p.arena), 1<<20), 64))
+		p.checkNodes()
+		p.arena = make([]model.Operand, 0, max(len(list), min(2*cap(p.arena), arenaBlock), 64))
 	}
 	start := len(p.arena)
 	p.arena = append(p.arena, list...)
@@ -169,6 +186,7 @@ func (p *parser) lookup(text string) *isa.Mnemonic {
 	entry := p.mnemonics.find(text)
 	if p.outlining && p.function != nil {
 		p.mnemonics.count(entry)
+		p.atMost(len(p.mnemonics.counted), maxMnemonics, "distinct mnemonics in one function")
 	}
 	return entry.op
 }

@@ -7,7 +7,6 @@ import (
 
 	"pgregory.net/rapid"
 
-	"ptxview/model"
 	"ptxview/parser"
 )
 
@@ -15,15 +14,16 @@ import (
 // plain instructions.
 func TestPlainInstructionsParseAsTheGrammarDoes(t *testing.T) {
 	operand := rapid.SampledFrom(strings.Split("%r1|%rd20|%p|%|%pm0|%tid.x|%clock|%r1.x|%r1+4|-%r1|x|0|-0|7|-12|010|0x10|1U|1.5|0f3F800000|1+2|"+
-		"123456789012345678|9999999999999999999|[%r1]|[%r1+0]|[%r1+-8]|[%r1+08]|[%r1+4+4]|[%r1].unified|[x]|[4]|[%r1|{%r1}||-", "|"))
+		"123456789012345678|9999999999999999999|[%r1]|[%r1+0]|[%r1+-8]|[%r1+08]|[%r1+4+4]|[%r1].unified|[x]|[4]|[%r1|{%r1}||-|_|WARP_SZ|[WARP_SZ]|[x+4]|[t, %r1]|{%r1, _,x}|{%r1+4}|{%r1,}|{1}|{a,b,c,d,e,f,g,h}|$L1", "|"))
+	guard := rapid.SampledFrom([]string{"", "", "@%p1 ", "@!p\t", "@ %p1 ", "@_ ", "@!!p "})
 	gap := rapid.SampledFrom([]string{" ", " ", " ", "\t", " \t", "", "\n", "/*;*/"})
 	rapid.Check(t, func(t *rapid.T) {
 		// The first makes the mnemonic known, and the long comment the storage large.
-		text := "{ /*" + strings.Repeat(" \n", 200) + "*/ op.x; op.x"
-		for i := range rapid.IntRange(0, 6).Draw(t, "operands") {
+		text := "{ /*" + strings.Repeat(" \n", 200) + "*/ op.x; " + guard.Draw(t, "guard") + "op.x"
+		for i := range rapid.IntRange(0, 7).Draw(t, "operands") {
 			text += ","[:min(i, 1)] + gap.Draw(t, "gap") + operand.Draw(t, "operand")
 		}
-		text += "; }"
+		text += "; /* the shortcut keeps away from the end */ }"
 		const head = ".entry k"
 		want, _ := parser.ParseStatement(strings.Repeat(" ", len(head)) + text)
 		modules, err := parser.Parse("k.ptx", strings.NewReader(head+text))
@@ -34,7 +34,7 @@ func TestPlainInstructionsParseAsTheGrammarDoes(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if a, b := got.Statements[4], want.Statements[3]; a.Kind != model.Instruction || !reflect.DeepEqual(a, b) {
+		if a, b := got.Statements[4], want.Statements[3]; !reflect.DeepEqual(a, b) {
 			t.Fatalf("in a body: %+v\nalone: %+v", a, b)
 		}
 	})

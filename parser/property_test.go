@@ -6,6 +6,7 @@ import (
 	"maps"
 	"math/rand/v2"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -29,7 +30,10 @@ func describeModules(modules []*model.Module) string {
 				fmt.Fprintln(&out, item.Kind, item.Extent, item.Name, item.Args, len(item.Variables))
 			}
 			if f := item.Function; f != nil {
-				fmt.Fprintln(&out, f.Name, f.Line, f.Defined, f.InstructionCount, f.Labels, len(f.Params))
+				fmt.Fprintln(&out, f.Name, f.Line, f.Defined, f.InstructionCount, f.Labels, f.Tuning)
+				for _, v := range slices.Concat(f.Returns, f.Params, f.Variables) {
+					fmt.Fprintln(&out, v.Name, v.Space, v.Type, v.Attributes)
+				}
 			}
 		}
 	}
@@ -120,13 +124,14 @@ func checkBody(t failer, m *model.Module, item *model.Item, text string) {
 	}
 }
 
-// checkChunking holds that where the text is cut changes nothing.
+// checkChunking holds that where the text is cut changes nothing, and that an
+// outline refers to no buffer, since those are overwritten.
 func checkChunking(t failer, text string, size int) {
 	t.Helper()
 	whole, _ := Parse("", strings.NewReader(text))
 	var cut []*model.Module
-	source := &chunker{r: strings.NewReader(text), size: size, largest: size, rest: chunk{line: 1, column: 1}}
-	for m, err := range modulesFrom(context.Background(), source, Options{}) {
+	source := newChunker(strings.NewReader(text), size, size, limitsFor(0))
+	for m, err := range modulesFrom(context.Background(), source, Options{OutlineOnly: true}) {
 		if err == nil {
 			cut = append(cut, m)
 		}

@@ -5,6 +5,7 @@ import (
 	"os"
 	"sync"
 
+	"ptxview/model"
 	"ptxview/parser/internal/spool"
 )
 
@@ -21,6 +22,7 @@ type Spool struct {
 	inMemory int
 	file     *os.File
 	size     int64
+	outlines map[string]*model.Function // the first of each name
 }
 
 func (s *Spool) keep(text segment) (segment, error) {

@@ -16,7 +16,6 @@ import (
 	"errors"
 	"io"
 	"iter"
-	"runtime"
 	"strings"
 	"time"
 
@@ -42,6 +41,9 @@ type Options struct {
 	// Partial also yields snapshots of a module while it arrives. Each is replaced
 	// by the next module that is yielded with the same Index.
 	Partial bool
+	// Memory, when set, is the bytes that the program may use. It lowers the limits
+	// on the size of one function or module to what fits.
+	Memory int64
 }
 
 // Parse reads all the modules in r. With an error it still returns those that
@@ -64,14 +66,14 @@ const idleInterval = 40 * time.Millisecond
 // An error is the last thing yielded: one from r or ctx, [ErrEmpty], [ErrNoPTX]
 // or a [*LimitError]. If the caller stops early, one Read may still be under way.
 func Modules(ctx context.Context, r io.Reader, options Options) iter.Seq2[*model.Module, error] {
-	return modulesFrom(ctx, &chunker{r: r, size: firstChunkSize, largest: chunkSize, rest: chunk{line: 1, column: 1}}, options)
+	return modulesFrom(ctx, newChunker(r, firstChunkSize, chunkSize, limitsFor(options.Memory)), options)
 }
 
 func modulesFrom(ctx context.Context, source *chunker, options Options) iter.Seq2[*model.Module, error] {
 	return func(yield func(*model.Module, error) bool) {
 		ctx, stop := context.WithCancel(ctx)
 		defer stop()
-		s := stream{assembler: newAssembler(options, yield), pending: source.rest}
+		s := stream{assembler: newAssembler(options, yield), source: source, pending: source.rest}
 		jobs := outlineAhead(ctx, source)
 		idle := time.NewTicker(idleInterval)
 		defer idle.Stop()
@@ -101,11 +103,11 @@ type job struct {
 
 // outlineAhead reads chunks, and outlines each as if it started between items.
 func outlineAhead(ctx context.Context, source *chunker) <-chan job {
-	jobs := make(chan job, runtime.GOMAXPROCS(0)+1)
+	jobs := make(chan job, chunksAhead())
 	go func() {
 		for final := false; !final; {
 			j := job{source.next(), make(chan outline, 1)}
-			go func() { j.result <- outlineOf(j.chunk) }()
+			go func() { j.result <- outlineOf(j.chunk, source.limits) }()
 			select {
 			case jobs <- j:
 				final = j.final
@@ -121,6 +123,7 @@ func outlineAhead(ctx context.Context, source *chunker) <-chan job {
 // between items.
 type stream struct {
 	*assembler
+	source   *chunker
 	pending  chunk    // text that has come and is in no finished item yet
 	later    []string // more of it, joined only when it is outlined again
 	received int64
@@ -130,7 +133,10 @@ func (s *stream) receive(c chunk, guess <-chan outline) error {
 	var err error
 	if c.offset == s.received && s.pending.offset == s.received {
 		s.received = c.end()
-		err = s.take(c, <-guess)
+		o := <-guess
+		if err = s.take(c, o); o.open == nil && !s.holdsLast {
+			s.source.recycle(c)
+		}
 	} else {
 		err = s.extend(c)
 	}
@@ -157,15 +163,15 @@ func (s *stream) extend(c chunk) error {
 	// Waiting until a large open item has doubled keeps the total work linear.
 	waiting := int(s.received - s.pending.offset)
 	switch {
-	case waiting > maxItemBytes:
-		return itemTooLarge(s.pending.line)
+	case waiting > s.source.limits.itemBytes:
+		return s.source.limits.itemTooLarge(s.pending.line)
 	case !c.final && len(s.pending.text) > chunkSize && waiting < 2*len(s.pending.text):
 		return nil
 	}
 	joined := s.pending
 	joined.text, joined.final = strings.Join(append([]string{joined.text}, s.later...), ""), c.final
 	s.later = nil
-	return s.take(joined, outlineOf(joined))
+	return s.take(joined, outlineOf(joined, s.source.limits))
 }
 
 func (s *stream) take(c chunk, o outline) error {

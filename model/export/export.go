@@ -99,31 +99,18 @@ func (e *exporter) module(ctx context.Context, s Selection) error {
 	return e.err
 }
 
-// loadMemory reads the selected bodies, and the device functions that they may call.
+// loadMemory lays out the memory of the selected functions.
 func loadMemory(ctx context.Context, table *scope.Table, items []*model.Item) (*layout.Memory, error) {
 	var functions []*model.Function
 	for _, item := range items {
-		if f := item.Function; f != nil && f.Defined && f.Kind != model.Func {
-			functions = append(functions, f)
+		if item.Function != nil {
+			functions = append(functions, item.Function)
 		}
 	}
-	for _, f := range table.Module.Functions {
-		if f.Defined && f.Kind == model.Func {
-			functions = append(functions, f)
-		}
+	if len(functions) == 0 {
+		return layout.NewMemory(table, nil), nil
 	}
-	var usages []*layout.Usage
-	for usage, err := range model.Map(ctx, table.Module, functions, func(f *model.Function, body *model.Body) *layout.Usage {
-		names := table.Resolve(body)
-		defer names.Release()
-		return layout.Scan(f, names)
-	}) {
-		if err != nil {
-			return nil, err
-		}
-		usages = append(usages, usage)
-	}
-	return layout.NewMemory(table, usages), nil
+	return layout.Load(ctx, table, functions...)
 }
 
 func (e *exporter) body(ctx context.Context, s Selection, f *model.Function, names *scope.Names) {

@@ -42,9 +42,9 @@ func register(command func(*app) *cobra.Command) { commands = append(commands, c
 
 // Run runs ptxview with the given arguments, and returns its exit code.
 func Run(args []string) int {
-	tuneCollector()
 	ctx, stop := context.WithCancelCause(context.Background())
 	defer stop(nil)
+	manageMemory(stop)
 	defer watchSignals(stop)()
 	a := &app{output: newOutput(stop)}
 	root := a.rootCommand()
@@ -149,10 +149,3 @@ func versionText() string {
 	}
 	return version
 }
-
-// tuneCollector spares the collector from running at every few megabytes: text
-// passes through much faster than the heap that stays grows.
-func tuneCollector() { heapFloor = make([]byte, 16<<20) }
-
-// heapFloor is never touched, so it takes no memory.
-var heapFloor []byte

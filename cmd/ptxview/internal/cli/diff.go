@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime/debug"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -83,8 +82,6 @@ func (c *comparison) compare(ctx context.Context, paths []string) (err error) {
 			return err
 		}
 	}
-	// Both outlines stay until the end, so the usual doubling of the heap is dear.
-	defer debug.SetGCPercent(debug.SetGCPercent(50))
 	old, new := c.load(ctx, paths[0]), c.load(ctx, paths[1])
 	if c.status == exitFailed || ctx.Err() != nil {
 		// What could not be read would pass for removed code.

@@ -164,7 +164,7 @@ func parseAll(ctx context.Context, texts iter.Seq2[*input.Text, error], options 
 				}
 				continue
 			}
-			options.Origin, options.FirstIndex = text.Origin, text.Index
+			options.Origin, options.FirstIndex, options.Memory = text.Origin, text.Index, memoryBudget
 			for m, err := range parser.Modules(ctx, text, options) {
 				if placed := new(input.Error); err != nil && !errors.As(err, &placed) {
 					err = &input.Error{Input: text.Input, Member: text.Member, Err: err}

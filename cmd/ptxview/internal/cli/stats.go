@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"fmt"
-	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -68,8 +67,6 @@ func (s *statistics) run(ctx context.Context, paths []string) (err error) {
 			return err
 		}
 	}
-	// The heap is mostly text, which is cheap to collect, and a module can be 40 MB.
-	defer debug.SetGCPercent(debug.SetGCPercent(60))
 	var all []*stats.Row
 	for m, functions := range s.read.modules(ctx, paths) {
 		s.reportDamage(m, functions)
@@ -115,7 +112,7 @@ func (s *statistics) order(rows []*stats.Row) {
 
 func (s *statistics) printTable(rows []*stats.Row) {
 	if len(rows) == 0 {
-		if s.read.yielded > 0 {
+		if s.read.yielded > 0 && s.status == exitDone {
 			s.message("ptxview", "warning", "no function has a body")
 		}
 		return
