@@ -194,13 +194,15 @@ func isCallParameter(s *scope.Symbol) bool {
 // neverReturns reports whether a call names a function or a prototype that is .noreturn.
 func neverReturns(names *scope.Names, call int) bool {
 	return slices.ContainsFunc(names.In(call), func(ref scope.Ref) bool {
-		switch symbol := &names.Symbols[ref.Symbol]; symbol.Kind {
-		case scope.Function:
-			return symbol.Function().Directive(".noreturn") != nil
-		case scope.Prototype:
-			declares := names.Body.Statements[symbol.Statement].Declares
-			return declares != nil && declares.Prototype != nil && declares.Prototype.Directive(".noreturn") != nil
+		symbol := &names.Symbols[ref.Symbol]
+		if f := symbol.Function(); f != nil {
+			return f.Directive(".noreturn") != nil
 		}
-		return false
+		if symbol.Kind != scope.Prototype && symbol.Kind != scope.Function {
+			return false
+		}
+		// A body can declare a function too.
+		declares := names.Body.Statements[symbol.Statement].Declares
+		return declares != nil && declares.Prototype != nil && declares.Prototype.Directive(".noreturn") != nil
 	})
 }

@@ -59,9 +59,10 @@ func TestUnreachableCode(t *testing.T) {
 		"bra A;\nB: bra B;\nA: ret;":      {2},
 		"@%p1 call die;\ncall die;\nret;": {3},
 		"call get;\nret;":                 nil,
-		"P: .callprototype _ () .noreturn;\ncall %rd1, P;\nret;":                    {3},
-		"T: .branchtargets A, C;\nbrx.idx %r1, T;\nret;\nA: ret;\nB: ret;\nC: ret;": {3, 5},
-		"{ bra L;\nret;\nL: }\n{ bra L;\nret;\nL: ret; }":                           {2, 5},
+		"{ .extern .func stop() .noreturn; .extern .func go();\ncall go;\ncall stop; }\nret;": {4},
+		"P: .callprototype _ () .noreturn;\ncall %rd1, P;\nret;":                              {3},
+		"T: .branchtargets A, C;\nbrx.idx %r1, T;\nret;\nA: ret;\nB: ret;\nC: ret;":           {3, 5},
+		"{ bra L;\nret;\nL: }\n{ bra L;\nret;\nL: ret; }":                                     {2, 5},
 	} {
 		names := function(t, text)
 		g := flow.New(names)
