@@ -116,6 +116,7 @@ func (m *Mnemonic) findEffects(best *match) {
 	m.Effects &^= moves
 	for i, e := range m.signatures[0].expects {
 		switch {
+		case e.flags&isSignal != 0:
 		case e.Space != 0:
 			if e.memory&Read != 0 {
 				m.Reads |= e.Space

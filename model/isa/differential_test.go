@@ -160,8 +160,9 @@ func TestAgainstPtxas(t *testing.T) {
 			}
 		}
 	}
-	legal.atMost(t, 0.5, "legal statements disputed, on any version or target")
-	illegal.atMost(t, 1, "illegal statements passed")
+	// About 0.5% are nonsense that ptxas lets through: see the documentation.
+	legal.atMost(t, 1, "legal statements disputed, on any version or target")
+	illegal.atMost(t, 0.5, "illegal statements passed")
 }
 
 // tally counts disagreements.

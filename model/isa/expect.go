@@ -104,7 +104,7 @@ func (m *match) space(name string) Space {
 // operandType reads the name of a type, a label, "2T" for twice the bits, or
 // "~A" for the register that holds elements of that type.
 func (m *match) operandType(name string) Type {
-	if t, ok := LookupType(name); ok {
+	if t, ok := LookupType(strings.TrimPrefix(name, "~")); ok {
 		return t
 	}
 	t, _ := LookupType(m.labelled(strings.TrimLeft(name, "2~"), roleType))

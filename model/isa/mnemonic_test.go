@@ -22,6 +22,7 @@ func TestFacts(t *testing.T) {
 		{"atom.global.add.f64", "atom", isa.Atomic | isa.F64, isa.Global, isa.Global, 64, -1},
 		{"cp.async.cg.shared.global", "cp.async", isa.Copy | isa.Async, isa.Global, isa.Shared, 0, 2},
 		{"cp.async.bulk.tensor.2d.global.shared::cta.bulk_group", "cp.async.bulk.tensor", isa.Copy | isa.Async, isa.Shared, isa.Global, 0, -1},
+		{"cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes", "cp.async.bulk", isa.Copy | isa.Async, isa.Global, isa.Shared, 0, 2},
 		{"ldmatrix.sync.aligned.m8n8.x4.shared.b16", "ldmatrix", isa.Load, isa.Shared, 0, 128, -1},
 		{"tex.2d.v4.f32.f32", "tex", isa.Load, isa.Texture, 0, 128, -1},
 		{"mma.sp.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32", "mma.sp", isa.Tensor, 0, 0, 0, -1},

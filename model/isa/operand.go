@@ -46,21 +46,22 @@ const (
 	isPacked                   // {a, b} or {a, b, c, d} that together have the bits of the type
 	isLoose                    // the width is not enforced: a single value, or a longer vector of 2 or 4
 	isLayered                  // the first coordinate picks a layer
+	isSignal                   // an address that only reports completion, and is no part of the data moved
 	isSize                     // the number of bytes moved
 	isFraction                 // a constant is above 0 and at most 1
 	isPowerOfTwo               // a constant is a power of two
 )
 
 var flagNames = map[string]operandFlags{
-	"optional": isOptional, "const": onlyConstant, "reg": onlyRegister, "untyped": onlyUntyped, "named": onlyNamed, "wide": allowsWider, "sink": allowsSink,
-	"special": allowsSpecial, "symbol": allowsSymbol, "minus": allowsMinus, "braces": allowsBraces,
-	"unified": allowsUnified, "packed": isPacked, "loose": isLoose, "layered": isLayered,
-	"bytes": isSize, "fraction": isFraction, "pow2": isPowerOfTwo,
+	"optional": isOptional, "const": onlyConstant, "reg": onlyRegister, "untyped": onlyUntyped, "named": onlyNamed,
+	"wide": allowsWider, "sink": allowsSink, "special": allowsSpecial, "symbol": allowsSymbol, "minus": allowsMinus,
+	"braces": allowsBraces, "unified": allowsUnified, "packed": isPacked, "loose": isLoose, "layered": isLayered,
+	"signal": isSignal, "bytes": isSize, "fraction": isFraction, "pow2": isPowerOfTwo,
 }
 
 var kindNames = map[string]ArgKind{
-	"": ArgName, "register": ArgRegister, "pair": ArgPair, "sink": ArgSink, "kernel": ArgKernel, "function": ArgFunction, "variable": ArgVariable,
-	"vector": ArgVector,
+	"": ArgName, "pair": ArgPair, "sink": ArgSink, "vector": ArgVector,
+	"kernel": ArgKernel, "function": ArgFunction, "variable": ArgVariable,
 }
 
 var shortRoles = map[string]string{
