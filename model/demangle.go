@@ -32,8 +32,21 @@ func Demangle(name string) string {
 
 func readableNames(name string) *Names {
 	full := Demangle(name)
-	start, base, end := qualifiedName(full)
-	return &Names{Full: full, Short: withoutNamespaces(full[base:]), Plain: withoutTemplateArguments(full[start:end])}
+	bare := withoutABITags(full)
+	start, base, end := qualifiedName(bare)
+	return &Names{Full: full, Short: withoutNamespaces(bare[base:]), Plain: withoutTemplateArguments(bare[start:end])}
+}
+
+// withoutABITags drops each "[abi:…]", in which Numba keeps a hundred bytes of options.
+func withoutABITags(name string) string {
+	for {
+		before, rest, found := strings.Cut(name, "[abi:")
+		if !found {
+			return name
+		}
+		_, after, _ := strings.Cut(rest, "]")
+		name = before + after
+	}
 }
 
 const anonymous = "(anonymous namespace)"

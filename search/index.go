@@ -70,39 +70,44 @@ func (x *Index) Len() int {
 }
 
 // Add indexes some of a module's items. It demangles their names.
-func (x *Index) Add(m *model.Module, items []*model.Item) {
+func (x *Index) Add(m *model.Module, items []*model.Item) { x.count(m, items, 1) }
+
+// Remove takes back items that were added, such as a function that was still arriving.
+func (x *Index) Remove(m *model.Module, items []*model.Item) { x.count(m, items, -1) }
+
+func (x *Index) count(m *model.Module, items []*model.Item, sign int) {
 	for _, item := range items {
 		if item.Function != nil {
 			item.Function.Names() // before the lock, since it is slow
 		}
 		x.mutex.Lock()
 		for _, v := range item.Variables {
-			x.add(Name{Variable, v.Name, 1, m, nil, v.Line})
+			x.add(Name{Variable, v.Name, sign, m, nil, v.Line})
 		}
 		if item.Function != nil {
-			x.addFunction(m, item.Function)
+			x.addFunction(m, item.Function, sign)
 		}
 		x.mutex.Unlock()
 	}
 }
 
-func (x *Index) addFunction(m *model.Module, f *model.Function) {
+func (x *Index) addFunction(m *model.Module, f *model.Function, sign int) {
 	if f.Kind != model.Fragment {
-		x.add(Name{Function, f.Name, 1, m, f, f.Line})
+		x.add(Name{Function, f.Name, sign, m, f, f.Line})
 	}
 	for _, use := range f.Mnemonics {
-		x.add(Name{Opcode, use.Op.Text, use.Count, m, f, f.Line})
+		x.add(Name{Opcode, use.Op.Text, sign * use.Count, m, f, f.Line})
 	}
 	for i := range f.Params {
 		if param := &f.Params[i]; !namedAfter(f, param) {
-			x.add(Name{Parameter, param.Name, 1, m, f, param.Line})
+			x.add(Name{Parameter, param.Name, sign, m, f, param.Line})
 		}
 	}
 	for i := range f.Variables {
-		x.add(Name{Variable, f.Variables[i].Name, 1, m, f, f.Variables[i].Line})
+		x.add(Name{Variable, f.Variables[i].Name, sign, m, f, f.Variables[i].Line})
 	}
 	for _, label := range f.Labels {
-		x.add(Name{Label, label.Name, 1, m, f, label.Line})
+		x.add(Name{Label, label.Name, sign, m, f, label.Line})
 	}
 }
 

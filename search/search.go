@@ -126,7 +126,7 @@ func (x *Index) nearLabels(options Options) map[*entry]*entry {
 }
 
 func (r *ranking) consider(e *entry, order, cost int) {
-	if r.letters&^e.letters != 0 {
+	if r.letters&^e.letters != 0 || e.Count == 0 {
 		return
 	}
 	for _, word := range r.words {

@@ -20,7 +20,7 @@ import (
 )
 
 // patience is generous because no result depends on it, only a failure's report.
-const patience = 2 * time.Minute
+const patience = time.Minute
 
 // Session is a program on a terminal.
 type Session struct {

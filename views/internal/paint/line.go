@@ -3,6 +3,7 @@
 package paint
 
 import (
+	"slices"
 	"strings"
 
 	"ptxview/views/style"
@@ -111,7 +112,7 @@ func (l Line) Clip(width int) Line {
 	for i, span := range l {
 		span.Text = visible(span.Text, max(width, 0))
 		taken := style.Width(span.Text)
-		if taken > width || taken == width && i < len(l)-1 {
+		if taken > width || taken == width && slices.ContainsFunc(l[i+1:], func(s Span) bool { return s.Text != "" }) {
 			return clipped.Add(span.Style, style.Clip(span.Text+"  ", width))
 		}
 		clipped, width = append(clipped, span), width-taken
@@ -181,14 +182,12 @@ func (l Line) Wrap(width, indent, limit int) []Line {
 // Spaces returns n spaces, or none for a negative n.
 func Spaces(n int) string { return strings.Repeat(" ", max(n, 0)) }
 
-// Bar draws value's share of most in a width, by eighths of a column. Anything
-// above 0 shows.
+// Bar draws value's share of most in a width. Anything above 0 shows.
 func Bar(value, most int64, width int) string {
 	if value <= 0 || most <= 0 || width <= 0 {
 		return ""
 	}
-	eighths := max(1, int(float64(min(value, most))/float64(most)*float64(8*width)))
-	return strings.Repeat("█", eighths/8) + []string{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"}[eighths%8]
+	return strings.Repeat("▆", max(1, int(min(value, most)*int64(width)/most)))
 }
 
 // Detach copies the line's text, so that it keeps no larger text alive.

@@ -89,7 +89,11 @@ func (e *Explorer) loadingBar() string {
 	}
 	done, total := e.progress()
 	if total <= 0 {
-		return e.theme.Lipgloss(paint.Accent).Render(fmt.Sprintf("loading %.1f MB ", float64(done)/1e6))
+		amount := fmt.Sprint(done/1e6, " MB")
+		if done < 1e6 {
+			amount = fmt.Sprint(done/1e3, " kB")
+		}
+		return e.theme.Lipgloss(paint.Accent).Render("loading " + amount + " ")
 	}
 	bar := progress.New(progress.WithWidth(width), progress.WithFillCharacters('▰', '▱'), progress.WithColorProfile(termenv.Ascii))
 	return e.theme.Lipgloss(paint.Accent).Render(bar.ViewAs(float64(done)/float64(total)) + " ")

@@ -56,7 +56,7 @@ func (e *Explorer) openComparison(report *diff.Report, f *diff.Function, directi
 			}
 		}
 		if len(c.hunks) > 0 {
-			c.jump(c.hunks[map[int]int{1: 0, -1: len(c.hunks) - 1}[direction]].Start)
+			c.jump(firstFrom(c.hunks, direction).Start)
 		}
 		return func() {
 			if e.sources.learn(files); remembered {
@@ -131,7 +131,7 @@ func (c *comparison) move(rows int)     { c.moveBy(rows, len(c.aligned.Rows)) }
 func (c *comparison) sideways(step int) { c.side = max(step, oldSide) }
 
 func (c *comparison) click(x, y int) bool {
-	c.side = min(2*x/c.Explorer.width, newSide)
+	c.side = min(2*x/c.width, newSide)
 	return y >= comparisonHeadRows && c.clickRow(y-comparisonHeadRows, len(c.aligned.Rows))
 }
 
@@ -186,7 +186,7 @@ func (c *comparison) cell(side, index int, marks []model.Span, row diff.Row, wid
 	tokens := tokenizer{body: v.body, names: v.names, function: v.Function, index: index, raw: c.raw}.row(wholeStatement(v.body, index), width)
 	for i := range tokens {
 		t := &tokens[i]
-		if slices.ContainsFunc(marks, func(mark model.Span) bool { return mark.Start < t.span.End && t.span.Start < mark.End }) {
+		if t.part && slices.ContainsFunc(marks, func(mark model.Span) bool { return mark.Start < t.span.End && t.span.Start < mark.End }) {
 			t.style = s | paint.Match
 		} else if row.Status == diff.Added || row.Status == diff.Removed {
 			t.style = s

@@ -51,6 +51,7 @@ type Explorer struct {
 	workspace *workspace.Workspace
 	snapshot  workspace.Snapshot
 	progress  func() (done, total int64)
+	stalled   bool // a pipe is open, and has gone quiet
 	// previous is the build before this one: the baseline, or the one before a reload.
 	previous *workspace.Workspace
 

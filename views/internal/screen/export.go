@@ -33,11 +33,19 @@ func (s *selection) writeJSON(ctx context.Context, w io.Writer) error {
 	return export.Write(ctx, w, slices.Values([]export.Selection{s.Selection}))
 }
 
-// withSelection runs use on what the focused pane has selected, once its module is whole.
+// mayGrow reports whether more of the input could add to the selection. The
+// names of source files come last in a module.
+func (s *selection) mayGrow() bool {
+	return s.Module.Partial && slices.ContainsFunc(s.Items, func(item *model.Item) bool {
+		return item == s.Module.Items[len(s.Module.Items)-1] || item.Function != nil && item.Function.HasLineInfo
+	})
+}
+
+// withSelection runs use on what the focused pane has selected, once it has all come.
 func (e *Explorer) withSelection(use func(*selection)) {
 	e.await(func(last bool) bool {
 		s := e.selection()
-		if _, total := e.progress(); s == nil || s.Module.Partial && total > 0 && !last {
+		if s == nil || s.mayGrow() && !last && !e.stalled {
 			return false
 		}
 		use(s)
@@ -140,10 +148,7 @@ func (e *Explorer) askFileName(s *selection, typed string) {
 }
 
 func (e *Explorer) save(s *selection, typed string, replace bool) {
-	path, save := typed, e.config.Save
-	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(path, "~/") {
-		path = filepath.Join(home, path[2:])
-	}
+	path, save := expandHome(typed), e.config.Save
 	e.say("Writing " + typed + "… (esc stops)")
 	e.background(answerTask, func(ctx context.Context) (func(), error) {
 		err := save(path, replace, func(w io.Writer) error { return s.writeJSON(ctx, w) })
@@ -155,6 +160,13 @@ func (e *Explorer) save(s *selection, typed string, replace bool) {
 		}
 		return func() { e.listing.anchor = -1; e.say("Exported " + s.what + " to " + typed + ".") }, err
 	})
+}
+
+func expandHome(path string) string {
+	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(path, "~/") {
+		return filepath.Join(home, path[2:])
+	}
+	return path
 }
 
 // clipboardBytes is about the most that terminals take.

@@ -73,7 +73,7 @@ func (e *Explorer) stepFinding(from workspace.Place, direction int, orAt bool) {
 					marks = beyond(marks, page.StatementAt(from), direction, orAt)
 				}
 				if len(marks) > 0 {
-					at := page.Place(marks[map[int]int{1: 0, -1: len(marks) - 1}[direction]])
+					at := page.Place(firstFrom(marks, direction))
 					return func() { e.arriveAtOccurrence(at, wrapped && !orAt) }, nil
 				}
 			}
@@ -87,6 +87,14 @@ func (e *Explorer) stepFinding(from workspace.Place, direction int, orAt bool) {
 		}
 		return func() { e.say("Nothing matches " + f.label + ".") }, nil
 	})
+}
+
+// firstFrom returns the element that is met first when moving in a direction.
+func firstFrom[T any](list []T, direction int) T {
+	if direction < 0 {
+		return list[len(list)-1]
+	}
+	return list[0]
 }
 
 // beyond returns the marks on one side of a statement.

@@ -23,10 +23,10 @@ const (
 // arrange places the panes in the rows between the header and the footer.
 func (e *Explorer) arrange(height int) []area {
 	whole := area{e.focus, 0, 0, e.width, height}
-	if below := min(height/3, 12); inComparison(e) && !e.zoomed && below >= 5 {
+	if below := min(height/3, 9); inComparison(e) && !e.zoomed && below >= 5 {
 		return []area{{e.main, 0, 0, e.width, height - below}, {e.inspector, 0, height - below, e.width, below}}
 	}
-	if e.zoomed || e.main != e.listing || height < 10 || e.width < outlineFrom && e.focus == e.outline {
+	if e.zoomed || e.main != e.listing || height < 10 && e.prompt == nil || e.width < outlineFrom && e.focus == e.outline {
 		return []area{whole}
 	}
 	var areas []area
@@ -40,7 +40,7 @@ func (e *Explorer) arrange(height int) []area {
 		if below == e.inspector && e.focus != e.inspector {
 			belowHeight = min(max(height/3+1, 6), 12)
 		}
-		if e.prompt == nil || e.prompt.choices == nil {
+		if height >= 10 && (e.prompt == nil || e.prompt.choices == nil) {
 			main.height -= belowHeight
 			areas = append(areas, area{below, 0, main.height, e.width, belowHeight})
 		}
@@ -60,7 +60,7 @@ func (e *Explorer) arrange(height int) []area {
 		}
 		main.width -= width
 		areas = append(areas, area{e.side, main.x + main.width, 0, width, height})
-		if e.results != nil {
+		if e.results != nil && height >= 10 {
 			main.height -= belowHeight
 			areas = append(areas, area{e.results, main.x, main.height, main.width, belowHeight})
 		}

@@ -17,7 +17,7 @@ func (e *Explorer) toggleHelp() {
 		return
 	}
 	help := e.newList(helpTitle)
-	help.footnote = faint("ctrl+p runs any of these by name" + dot + "esc closes")
+	help.reading, help.footnote = true, faint("j scrolls"+dot+"ctrl+p runs any of these by name"+dot+"esc closes")
 	help.build = func(width int) { help.addLines(helpColumns(width, e.height-4)...) }
 	e.showReport(help)
 }

@@ -9,6 +9,7 @@ import (
 	"ptxview/model"
 	"ptxview/model/explain"
 	"ptxview/model/flow"
+	"ptxview/model/isa"
 	"ptxview/model/scope"
 	"ptxview/model/source"
 	"ptxview/views/internal/paint"
@@ -51,7 +52,7 @@ func (n *inspector) inspected() inspected {
 func (n *inspector) read(in inspected) *reading {
 	names, index, body, pointed := in.names, in.index, in.names.Body, in.pointed
 	s, e := &body.Statements[index], explain.Statement(names, index)
-	r := &reading{title: e.Title, summary: e.Summary, details: e.Details}
+	r := &reading{title: e.Title, summary: e.Summary, details: slices.Clone(e.Details)}
 	if !n.raw && s.Kind != model.Instruction {
 		r.title = readableName(r.title, in.function, true)
 	}
@@ -73,11 +74,14 @@ func (n *inspector) read(in inspected) *reading {
 		r.operands = append(r.operands, n.operand(in, o, &s.Operands[i]))
 	}
 	if e.Needs != nil {
-		r.context = append(r.context, needsFact(e.Needs))
+		r.context = append(r.context, needsFact(e.Needs, s.Name))
 	}
 	for at := range in.locations.At(index).Chain() {
 		if s.Kind == model.Instruction && at.Number > 0 {
-			label := map[bool]string{true: "source", false: "inlined at"}[at == in.locations.At(index)]
+			label := "source"
+			if at != in.locations.At(index) {
+				label = "inlined at"
+			}
 			r.context = append(r.context, fact{label: faint(label), text: paint.Text(paint.Source, at.String())})
 		}
 	}
@@ -97,7 +101,7 @@ func (n *inspector) operand(in inspected, o explain.Operand, written *model.Oper
 		})
 	}
 	text := paint.Text(paint.Plain, o.Role)
-	if word := map[string]string{"read": "read", "write": "written", "read-write": "read and written"}[o.Access.String()]; word != "" && o.Kind != "immediate" {
+	if word := [...]string{isa.Read: "read", isa.Write: "written", isa.ReadWrite: "read and written"}[o.Access&isa.ReadWrite]; word != "" && o.Kind != "immediate" {
 		text = text.Add(paint.Faint, ", "+word)
 	}
 	if o.Meaning != "" {
@@ -111,7 +115,7 @@ func (n *inspector) operand(in inspected, o explain.Operand, written *model.Oper
 func (in inspected) setOn(o explain.Operand) string {
 	const mostStatements, mostLines = 20_000, 3 // the search may cross the whole function
 	statements := in.names.Body.Statements
-	if in.graph == nil || len(statements) > mostStatements || o.Kind == "vector" || o.Access.String() == "write" && o.Kind != "address" {
+	if in.graph == nil || len(statements) > mostStatements || o.Kind == "vector" || o.Access == isa.Write && o.Kind != "address" {
 		return ""
 	}
 	var lines []string
@@ -135,11 +139,11 @@ func (in inspected) setOn(o explain.Operand) string {
 	return "; set on line " + strings.Join(lines, " or ")
 }
 
-func needsFact(needs *explain.Needs) fact {
+func needsFact(needs *explain.Needs, mnemonic string) fact {
 	text := paint.Text(paint.Plain, fmt.Sprintf("PTX %s, %s", needs.Version, needs.Targets))
 	var causes []string
 	for _, cause := range needs.Causes {
-		if (cause.Version == needs.Version || cause.Targets == needs.Targets) && !slices.Contains(causes, cause.Cause) {
+		if (cause.Version == needs.Version || cause.Targets == needs.Targets) && cause.Cause != mnemonic && !slices.Contains(causes, cause.Cause) {
 			causes = append(causes, cause.Cause)
 		}
 	}
@@ -193,8 +197,12 @@ func (n *inspector) panel(width, height int) paint.Panel {
 	lines := r.column(width - 2)
 	if n.shown = height; len(lines) > height && !n.hasFocus(n) {
 		panel.Footnote = faint("i shows all")
+		if len(r.details) > 0 && len(r.operands) > 0 {
+			panel.Footnote = paint.Text(paint.Accent, "i").Add(paint.Faint, " shows more: ").Add(paint.Plain, r.details[0].Title)
+		}
 		if width >= 60 {
 			lines = r.strip(width-2, height)
+			lines = lines[:min(len(lines), height)]
 		}
 	}
 	n.top = max(min(n.top, len(lines)-height), 0)

@@ -17,6 +17,7 @@ type list struct {
 	corner, footnote paint.Line
 	empty            string // what to say when there are no entries
 	entries          []entry
+	reading          bool // it is only text, which scrolls with no cursor
 	// subject is the function or module that a report is about.
 	subject *workspace.Place
 
@@ -83,6 +84,11 @@ func (l *list) panel(width, height int) paint.Panel {
 		}
 		return paint.Row{Line: paint.Between(r.line, r.right, width)}
 	})
+	for i := range panel.Rows {
+		if l.reading {
+			panel.Rows[i].Shade = paint.NoShade
+		}
+	}
 	if len(l.entries) == 0 {
 		panel.Rows = prose(l.empty, width)
 	}
@@ -112,7 +118,11 @@ func (l *list) current() *entry {
 }
 
 func (l *list) move(rows int) {
-	l.current()
+	if l.current(); l.reading {
+		l.top = max(min(l.top+rows, len(l.entries)-l.window.height), 0)
+		l.cursor = l.top + l.window.height/2
+		return
+	}
 	l.moveBy(rows, len(l.entries))
 	l.skipText(max(min(rows, 1), -1) | 1)
 	l.follow()

@@ -359,8 +359,8 @@ func (l *listing) toggleFold() {
 
 // initialiserWidth is how many bytes of a long initialiser go on a row.
 func (l *listing) initialiserWidth() int {
-	if l.Explorer.width >= sideFrom {
-		return max(l.Explorer.width/2-30, 40)
+	if l.width >= sideFrom {
+		return max(l.width/2-30, 40)
 	}
-	return max(l.Explorer.width-52, 24)
+	return max(l.width-52, 24)
 }

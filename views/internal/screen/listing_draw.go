@@ -11,8 +11,10 @@ import (
 	"ptxview/model/explain"
 	"ptxview/model/flow"
 	"ptxview/model/isa"
+	"ptxview/model/layout"
 	"ptxview/model/scope"
 	"ptxview/views/internal/paint"
+	"ptxview/views/internal/workspace"
 	"ptxview/views/style"
 )
 
@@ -21,9 +23,9 @@ func (l *listing) panel(width, height int) paint.Panel {
 	case l.sheet.Module == nil:
 		return paint.Panel{Title: title("Listing"), Rows: prose("Waiting for the input…", width)}
 	case l.err != nil:
-		return paint.Panel{Title: l.title(), Rows: prose("This cannot be shown: "+l.err.Error()+". ] and [ go to the other functions.", width)}
+		return paint.Panel{Title: l.titleOf(l.sheet), Rows: prose("This cannot be shown: "+l.err.Error()+". ] and [ go to the other functions.", width)}
 	case l.page == nil:
-		return paint.Panel{Title: l.title(), Rows: prose("Reading "+style.Plural(l.sheet.Extent().EndLine-l.sheet.Extent().Line+1, "line")+"…", width)}
+		return paint.Panel{Title: l.titleOf(l.sheet), Rows: prose("Reading "+style.Plural(l.sheet.Extent().EndLine-l.sheet.Extent().Line+1, "line")+"…", width)}
 	}
 	l.roomy = width >= 80
 	if l.cursor <= len(l.page.Above) && len(l.page.Above) < height/2 {
@@ -36,16 +38,19 @@ func (l *listing) panel(width, height int) paint.Panel {
 		line := l.margin(i).Join(gutter.cells(r)).Add(paint.Plain, l.indent(r))
 		return paint.Row{Line: line.Join(l.content(i, width-line.Width(), subject)), Shade: l.shade(r, related)}
 	})
-	panel.Title, panel.Footnote = l.title(), l.footnote()
+	if next, ok := l.snapshot.Beside(l.sheet, 1); ok && len(panel.Rows)+1 < height {
+		panel.Rows = append(panel.Rows, paint.Row{}, paint.Row{Line: faint(" ↓ ").Join(l.titleOf(next).In(paint.Faint))})
+	}
+	panel.Title, panel.Footnote = l.titleOf(l.sheet), l.footnote()
 	if f := l.sheet.Function(); f != nil && width > 60 {
 		panel.Corner = faint(style.Plural(f.InstructionCount, "instruction"))
 	}
 	return panel
 }
 
-func (l *listing) title() paint.Line {
-	switch item := l.sheet.Items()[0]; {
-	case l.sheet.Function() != nil:
+func (l *listing) titleOf(sheet workspace.Sheet) paint.Line {
+	switch item := sheet.Items()[0]; {
+	case sheet.Function() != nil:
 		return title(l.functionName(item.Function))
 	case item.Kind == model.SectionItem:
 		return title(".section " + item.Name)
@@ -109,9 +114,10 @@ func (l *listing) relatedStatements() func(int) bool {
 func (l *listing) margin(i int) paint.Line {
 	r := l.lines[i]
 	number, numberStyle, sign := "", paint.Faint, paint.Text(paint.Plain, " ")
-	if r.kind == aboveRow {
+	switch r.kind {
+	case aboveRow:
 		number = strconv.Itoa(l.sheet.Module.Items[l.sheet.Comments].Line + int(r.from))
-	} else if r.kind == statementRow || r.kind == foldedRow {
+	case statementRow, foldedRow:
 		number = strconv.Itoa(l.page.Body.Statements[r.statement].Line)
 	}
 	switch problems := l.problemsOf(r); {
@@ -298,6 +304,12 @@ func (l *listing) notes(r row) (line paint.Line) {
 	}
 	if analysis.Names != nil && s.Kind == model.Instruction && s.Op.Effects&isa.Call != 0 {
 		line = line.Add(paint.Source, "  "+l.callText(flow.CallAt(analysis.Names, index)))
+	}
+	if f := l.sheet.Function(); f != nil && s.Kind == model.Parameter {
+		i := slices.IndexFunc(f.Params, func(v model.Variable) bool { return v.Name == s.Name })
+		if types := layout.SourceTypes(f); i >= 0 && types != nil {
+			line = line.Add(paint.Source, "  "+types[i])
+		}
 	}
 	if trails(body, index+1) {
 		line = line.Add(paint.Comment, "  "+body.Statements[index+1].Span.In(body.Text))

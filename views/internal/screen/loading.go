@@ -13,6 +13,9 @@ import (
 // snapshotInterval keeps a fast load from spending its time on frames.
 const snapshotInterval = 50 * time.Millisecond
 
+// stallAfter is how long an input must be quiet before what has come counts as all there is.
+const stallAfter = 500 * time.Millisecond
+
 func (e *Explorer) start() {
 	e.takeSnapshot()
 	if e.config.Line > 0 {
@@ -56,15 +59,20 @@ func (e *Explorer) takeSnapshot() {
 		}
 		return
 	}
-	changed := e.workspace.Changed
+	changed, quiet := e.workspace.Changed, time.After(stallAfter)
+	if e.stalled {
+		quiet = nil
+	}
 	e.background(followTask, func(ctx context.Context) (func(), error) {
-		paced := time.After(snapshotInterval)
+		paced, stalled := time.After(snapshotInterval), false
 		select {
 		case <-changed:
+		case <-quiet:
+			stalled = true
 		case <-ctx.Done():
 		}
 		<-paced
-		return e.takeSnapshot, nil
+		return func() { e.stalled = stalled; e.takeSnapshot() }, nil
 	})
 }
 

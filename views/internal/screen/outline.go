@@ -73,10 +73,13 @@ func (o *outline) rebuild() {
 			o.roots[slot] = o.moduleNode(slot, m)
 		}
 	}
-	o.flatten()
+	if !o.flatten() {
+		o.reveal() // its function has moved into a group
+	}
 }
 
-func (o *outline) flatten() {
+// flatten lists the nodes that show, and reports whether the cursor's is still among them.
+func (o *outline) flatten() bool {
 	current := o.current()
 	o.visible = o.visible[:0]
 	var walk func(nodes []*node)
@@ -93,6 +96,7 @@ func (o *outline) flatten() {
 	}
 	walk(o.roots)
 	o.moveBy(0, len(o.visible))
+	return current == nil
 }
 
 func (o *outline) current() *node {

@@ -45,7 +45,7 @@ func (o *outline) moduleLabel(m *model.Module) paint.Line {
 		return title(inputName(m))
 	case m.Member != "":
 		return title(m.Member).Add(paint.Faint, fmt.Sprint(" #", m.Index)).Add(paint.Plain, " "+m.Target())
-	case m.Input == modules[0].Input && m.Input == modules[1].Input:
+	case !slices.ContainsFunc(modules[:2], func(other *model.Module) bool { return other.Input != m.Input }):
 		return faint(fmt.Sprint("#", m.Index, " ")).Add(paint.Bold, m.Target()).Add(paint.Faint, " "+firstKernelName(m))
 	case m.Index > 0:
 		return title(inputName(m)).Add(paint.Faint, fmt.Sprint(" #", m.Index)).Add(paint.Plain, " "+m.Target())
@@ -149,10 +149,7 @@ func (o *outline) groupChildren(slot int, items []*model.Item) (children []*node
 func (o *outline) instanceNodes(slot int, items []*model.Item) (nodes []*node) {
 	common := o.functionName(items[0].Function)
 	for _, item := range items {
-		name := o.functionName(item.Function)
-		for !strings.HasPrefix(name, common) {
-			common = common[:len(common)-1]
-		}
+		common = commonPrefix(common, o.functionName(item.Function))
 	}
 	shared := strings.LastIndexAny(common, "<( ") + 1
 	for _, item := range items {
@@ -163,6 +160,14 @@ func (o *outline) instanceNodes(slot int, items []*model.Item) (nodes []*node) {
 		nodes = append(nodes, n)
 	}
 	return nodes
+}
+
+func commonPrefix(a, b string) string {
+	n := 0
+	for n < min(len(a), len(b)) && a[n] == b[n] {
+		n++
+	}
+	return a[:n]
 }
 
 func (o *outline) itemNodes(slot int, item *model.Item) (nodes []*node) {

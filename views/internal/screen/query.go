@@ -3,6 +3,7 @@ package screen
 import (
 	"cmp"
 	"context"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -205,7 +206,13 @@ func (e *Explorer) moduleTag(slot int) paint.Line {
 	case m.Cache != nil:
 		return faint(m.Cache.Hash[:min(len(m.Cache.Hash), 6)] + " " + m.Modified.Format("15:04:05"))
 	case modules[0].Input != modules[len(modules)-1].Input:
-		return faint(inputName(m))
+		// What the first and the last name share, the others are likely to share too.
+		name, first, last := inputName(m), inputName(modules[0]), inputName(modules[len(modules)-1])
+		start := strings.LastIndexAny(commonPrefix(name, commonPrefix(first, last)), "-_") + 1
+		if first == last {
+			return faint(filepath.Base(filepath.Dir(m.Input)))
+		}
+		return faint(strings.TrimSuffix(name[start:], ".ptx"))
 	default:
 		return faint(m.Target())
 	}

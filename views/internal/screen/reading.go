@@ -55,7 +55,7 @@ func (r *reading) column(width int) (lines []paint.Line) {
 		for _, f := range detail.Facts {
 			facts = append(facts, fact{label: faint(f.Label), text: paint.Text(paint.Plain, f.Text)})
 		}
-		section(title(detail.Title), detail.Picture, facts)
+		section(paint.Line(nil).Add(paint.Bold, detail.Title), detail.Picture, facts)
 	}
 	section(nil, nil, r.context)
 	return lines
@@ -71,10 +71,14 @@ func (r *reading) strip(width, height int) []paint.Line {
 		lines = r.problems[0].Wrap(width, 2, 2)
 	}
 	left, right := r.modifiers, slices.Concat(r.operands, r.context)
-	if len(left) == 0 || len(right) == 0 {
-		return r.column(width)[:height]
+	if len(left) == 0 || len(r.operands) == 0 {
+		if len(r.details) > 0 && !slices.ContainsFunc(left, func(f fact) bool { return f.pointed }) {
+			r.modifiers, r.details[0].Title = nil, ""
+		}
+		return slices.DeleteFunc(r.column(width), func(line paint.Line) bool { return line == nil })
 	}
-	half := width / 2
+	// A side that needs less than half leaves the rest to the other.
+	half := min(max(width/2, width-widest(right)-1), widest(left)+1)
 	cell := func(facts []fact, i, width int) paint.Line {
 		if i >= len(facts) {
 			return paint.Line(nil).Fit(width)
@@ -85,6 +89,13 @@ func (r *reading) strip(width, height int) []paint.Line {
 		lines = append(lines, cell(left, i, half).Add(paint.Plain, " ").Join(cell(right, i, width-half-1)))
 	}
 	return lines
+}
+
+func widest(facts []fact) (width int) {
+	for _, f := range facts {
+		width = max(width, f.line(labelWidth(facts, farAway)).Width())
+	}
+	return width
 }
 
 func labelWidth(facts []fact, most int) (width int) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -177,10 +178,11 @@ func (s *sourcePane) panel(width, height int) paint.Panel {
 	if file.File == nil {
 		text := "Reading…"
 		if file.err != nil {
-			text = fmt.Sprintf("This is line %d of %s, which cannot be shown: %v. --source-dir DIR says where to look.", line.Number, line.File, file.err)
+			text = fmt.Sprintf("Line %d cannot be shown: %v. Press tab and enter to name the folder that has it, as --source-dir does.", line.Number, file.err)
 		}
 		return paint.Panel{Title: title(line.String()), Rows: prose(text, width)}
 	}
+	const wrappedRows = 3 // of the cursor's line
 	digits := len(strconv.Itoa(len(file.Lines)))
 	panel := s.rows(len(file.Lines), height, s.hasFocus(s), func(i int) paint.Row {
 		count, counted := "", s.counts[source.Line{File: s.path, Number: i + 1}]
@@ -188,8 +190,15 @@ func (s *sourcePane) panel(width, height int) paint.Panel {
 			count = strconv.Itoa(total)
 		}
 		margin := paint.Text(paint.Accent, style.Pad(count, -4)).Add(paint.Faint, style.Pad(strconv.Itoa(i+1), -digits-1)+" ")
-		return paint.Row{Line: margin.Join(highlight(file.Lines[i], strings.HasSuffix(s.path, ".py"), width))}
+		return paint.Row{Line: margin.Join(highlight(file.Lines[i], strings.HasSuffix(s.path, ".py"), wrappedRows*width))}
 	})
+	if y := s.cursor - s.top; y < len(panel.Rows) {
+		var wrapped []paint.Row
+		for _, line := range panel.Rows[y].Line.Wrap(width, digits+10, wrappedRows) {
+			wrapped = append(wrapped, paint.Row{Line: line, Shade: panel.Rows[y].Shade})
+		}
+		panel.Rows = slices.Replace(panel.Rows, y, y+1, wrapped...)
+	}
 	panel.Title, panel.Corner = title(line.String()), paint.Text(paint.Accent, "instructions").Add(paint.Faint, " per line")
 	if at := s.listing.nearestLocation(); at != nil && at.InlinedAt != nil {
 		panel.Footnote = faint("inlined: h and l step along the calls")
@@ -220,10 +229,20 @@ func (s *sourcePane) click(_, y int) bool {
 	return s.cursor == before
 }
 
-// enter steps through the instructions of the line.
+// enter lists the instructions of the line, or asks where a missing file is.
 func (s *sourcePane) enter() {
-	if line := s.line(); s.counts[line] != (source.Count{}) {
+	if line := s.line(); s.file().err != nil {
+		s.askFolder()
+	} else if s.listing.page != nil && s.counts[line] != (source.Count{}) {
 		s.listStatements(s.listing.page, "From "+line.String(), s.listing.page.Locations.Instructions(line), nil)
+	}
+}
+
+func (s *sourcePane) askFolder() {
+	s.ask("Source folder", "one that holds "+s.line().String()).accepted = func(folder string) {
+		s.prompt, s.config.SourceDirs = nil, append(slices.Clip(s.config.SourceDirs), expandHome(strings.TrimSpace(folder)))
+		s.forget()
+		s.pageChanged()
 	}
 }
 

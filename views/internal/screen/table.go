@@ -18,12 +18,14 @@ type table struct {
 	modules []measured // by slot
 	slots   map[*model.Module]int
 
-	shown   []*stats.Row
-	columns []*stats.Column
-	widths  []int
-	column  *stats.Column // nil on the name
-	left    int           // the first column that shows
-	edges   []int         // where each of those that show ends, for the mouse
+	folded map[*model.Function]string // names in lower case, for the filter
+
+	all, shown []*stats.Row
+	columns    []*stats.Column
+	widths     []int
+	column     *stats.Column // nil on the name
+	left       int           // the first column that shows
+	edges      []int         // where each of those that show ends, for the mouse
 
 	sorted  bool
 	sortBy  *stats.Column // nil for the name
@@ -45,6 +47,7 @@ func (e *Explorer) toggleTable() {
 	}
 	if e.table == nil {
 		e.table = &table{Explorer: e}
+		e.table.forget()
 		e.table.refresh()
 	}
 	t := e.table
@@ -54,7 +57,7 @@ func (e *Explorer) toggleTable() {
 	e.showReport(t)
 }
 
-func (t *table) forget() { t.modules = nil }
+func (t *table) forget() { t.modules, t.folded = nil, map[*model.Function]string{} }
 
 // refresh takes in the modules that have come, and measures the next in the background.
 func (t *table) refresh() {
@@ -111,9 +114,8 @@ func (t *table) measure() {
 	})
 }
 
-// arrange filters and sorts the rows, and keeps the cursor on its function.
+// arrange gathers the rows, and picks and sizes the columns.
 func (t *table) arrange() {
-	current := t.current()
 	var all []*stats.Row
 	for _, m := range t.modules {
 		all = append(all, m.rows...)
@@ -124,6 +126,8 @@ func (t *table) arrange() {
 		}
 	}
 	t.columns, t.widths = stats.Shown(all), nil
+	// What people look for most comes first, where a narrow screen still shows it.
+	slices.SortStableFunc(t.columns, func(a, b *stats.Column) int { return prominence(b) - prominence(a) })
 	for _, c := range t.columns {
 		var most int64
 		for _, r := range all {
@@ -133,16 +137,40 @@ func (t *table) arrange() {
 		t.widths = append(t.widths, max(len(style.Count(most)), style.Width(c.Heading))+2)
 	}
 	t.widenForGroups()
-	if t.shown = all; t.filter != "" {
-		t.shown = slices.DeleteFunc(all, func(r *stats.Row) bool {
-			return !holdsWords(r.Function.Names().Full, t.filter) && !holdsWords(r.Function.Name, t.filter)
-		})
-	}
+	t.all = all
+	t.choose()
+}
+
+// choose filters and sorts the rows, and keeps the cursor on its function.
+func (t *table) choose() {
+	current, words := t.current(), strings.Fields(strings.ToLower(t.filter))
+	t.shown = slices.DeleteFunc(slices.Clone(t.all), func(r *stats.Row) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(t.foldedName(r.Function), word) })
+	})
 	t.sort()
 	if i := slices.IndexFunc(t.shown, func(r *stats.Row) bool { return current != nil && r.Function == current.Function }); i >= 0 && t.cursor > 0 {
 		t.top, t.cursor = t.top+i-t.cursor, i
 	}
 	t.moveBy(0, len(t.shown))
+}
+
+func (t *table) foldedName(f *model.Function) string {
+	if t.folded[f] == "" {
+		t.folded[f] = strings.ToLower(f.Names().Full + " " + f.Name)
+	}
+	return t.folded[f]
+}
+
+func prominence(c *stats.Column) int {
+	switch {
+	case c == stats.Columns()[0]:
+		return 3
+	case c.NeedsAssembler():
+		return 2
+	case c.Heading == "f64" || c.Heading == "tensor":
+		return 1
+	}
+	return 0
 }
 
 // widenForGroups makes room for each heading that spans columns.
@@ -176,12 +204,12 @@ func (t *table) sort() {
 func (t *table) sortByCursor() {
 	t.reverse = t.sorted && t.sortBy == t.column && !t.reverse
 	t.sorted, t.sortBy, t.cursor = true, t.column, 0
-	t.arrange()
+	t.choose()
 }
 
 func (t *table) setFilter(text string) {
 	t.filter, t.cursor = strings.TrimSpace(text), 0
-	t.arrange()
+	t.choose()
 }
 
 func (t *table) askFilter() {

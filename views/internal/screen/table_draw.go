@@ -14,14 +14,17 @@ import (
 const tableHeadRows, tableFootRows = 2, 3
 
 func (t *table) panel(width, height int) paint.Panel {
-	nameWidth := max(width-sum(t.widths), min(max(width/4, 18), t.longestName()))
+	width-- // a margin on the right
+	nameWidth := max(width-sum(t.widths), min(max(width*3/10, 18), t.longestName()))
 	end := t.scrollColumns(width - nameWidth)
 	nameWidth = min(width-sum(t.widths[t.left:end]), max(t.longestName(), 18))
 	groups, headings := t.headings(nameWidth, end)
 	body := max(height-tableHeadRows-tableFootRows, 1)
 	panel := t.rows(len(t.shown), body, true, func(i int) paint.Row { return paint.Row{Line: t.rowLine(i, nameWidth, end)} })
 	if len(t.shown) == 0 {
-		panel.Rows = prose(map[bool]string{true: "There are no functions here.", false: "No name has those words. esc clears the filter."}[t.filter == ""], width)
+		if panel.Rows = prose("There are no functions here.", width); t.filter != "" {
+			panel.Rows = prose("No name has those words. esc clears the filter.", width)
+		}
 	}
 	panel.Rows = slices.Concat([]paint.Row{{Line: groups}, {Line: headings}}, panel.Rows, make([]paint.Row, max(body-len(panel.Rows), 0)+1), t.cellNote(width))
 	panel.Total += height - body
@@ -67,8 +70,10 @@ func (t *table) scrollColumns(width int) (end int) {
 
 func (t *table) headings(nameWidth, end int) (groups, headings paint.Line) {
 	heading := func(c *stats.Column, text string) paint.Line {
-		if t.sorted && t.sortBy == c {
-			text = map[bool]string{false: "▾", true: "▴"}[t.reverse] + text
+		if t.sorted && t.sortBy == c && t.reverse {
+			text = "▴" + text
+		} else if t.sorted && t.sortBy == c {
+			text = "▾" + text
 		}
 		if c == t.column {
 			return paint.Text(paint.Accent|paint.Bold, text)
@@ -101,7 +106,11 @@ func (t *table) rowLine(i, nameWidth, end int) paint.Line {
 	if r.Function.Kind != model.Entry {
 		nameStyle = paint.Faint
 	}
-	line := paint.Between(paint.Text(nameStyle, " "+t.functionName(r.Function)), t.moduleTag(t.slots[r.Module]), nameWidth).Fit(nameWidth)
+	tag := t.moduleTag(t.slots[r.Module])
+	if tag.String() == r.Module.Target() && nameWidth < 36 {
+		tag = nil // the last rows of the pane tell it
+	}
+	line := paint.Between(paint.Text(nameStyle, " "+t.functionName(r.Function)), tag, nameWidth).Fit(nameWidth)
 	for j := t.left; j < end; j++ {
 		c := t.columns[j]
 		text, s := "", cellStyle(c)
@@ -144,5 +153,5 @@ func (t *table) cellNote(width int) []paint.Row {
 	if t.raw {
 		name = r.Function.Name
 	}
-	return []paint.Row{{Line: paint.Text(paint.Symbol, " "+name).Clip(width)}, {Line: faint(" " + help)}}
+	return []paint.Row{{Line: paint.Between(paint.Text(paint.Symbol, " "+name), t.moduleTag(t.slots[r.Module]), width)}, {Line: faint(" " + help)}}
 }

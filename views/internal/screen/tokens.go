@@ -102,7 +102,7 @@ func gapBetween(before, after string, spaced bool) int {
 	switch {
 	case before == ",":
 		return 1
-	case !spaced, len(before) == 1 && strings.Contains("([{@!", before), len(after) == 1 && strings.Contains(",;)]}", after):
+	case !spaced, len(before) == 1 && strings.ContainsAny(before, "([{@!"), len(after) == 1 && strings.ContainsAny(after, ",;)]}"):
 		return 0
 	}
 	return 1

@@ -59,22 +59,20 @@ func Load(source Source, keep func(*model.Function) bool) *Workspace {
 
 func (w *Workspace) read(source Source) {
 	var previous *model.Module
-	indexed := 0 // items of the module that is arriving
 	for m, err := range source {
 		if err != nil {
 			w.publish(func(s *Snapshot) { s.Failures = append(s.Failures, err) })
 			continue
 		}
 		replaces := previous != nil && previous.Partial && previous.Index == m.Index && previous.Input == m.Input
-		if !replaces {
-			indexed = 0
+		if replaces {
+			// The last item of a snapshot may have grown since.
+			settled := len(previous.Items) - 1
+			w.Names.Add(m, w.shown(m.Items[min(settled, len(m.Items)):]))
+			w.Names.Remove(previous, w.shown(previous.Items[settled:]))
+		} else {
+			w.Names.Add(m, w.shown(m.Items))
 		}
-		// The last item of a snapshot may still grow.
-		whole := len(m.Items)
-		if m.Partial {
-			whole = max(whole-1, indexed)
-		}
-		w.Names.Add(m, slices.DeleteFunc(slices.Clone(m.Items[indexed:whole]), func(item *model.Item) bool { return !w.Shows(item.Function) }))
 		w.publish(func(s *Snapshot) {
 			if replaces {
 				w.count(s, previous, -1)
@@ -83,12 +81,16 @@ func (w *Workspace) read(source Source) {
 			s.Modules = append(s.Modules, m)
 			w.count(s, m, 1)
 		})
-		previous, indexed = m, whole
+		previous = m
 	}
 }
 
 // Shows reports whether a function, or nil, is among those that the user asked for.
 func (w *Workspace) Shows(f *model.Function) bool { return f == nil || w.Keep == nil || w.Keep(f) }
+
+func (w *Workspace) shown(items []*model.Item) []*model.Item {
+	return slices.DeleteFunc(slices.Clone(items), func(item *model.Item) bool { return !w.Shows(item.Function) })
+}
 
 // Functions returns the definitions to show of a module.
 func (w *Workspace) Functions(m *model.Module) []*model.Function {
