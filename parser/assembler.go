@@ -17,8 +17,9 @@ type assembler struct {
 	stopped bool // by the caller
 
 	module *model.Module
-	text   loader // of module, and of what is loose
-	isPTX  bool   // module holds something that only PTX has
+	text   loader          // of module, and of what is loose
+	faulty map[string]bool // module's mnemonics that have problems, which are slow to find
+	isPTX  bool            // module holds something that only PTX has
 	// loose holds the comments and foreign text after the module's last directive.
 	// They belong to the next module if a header follows them.
 	loose     []piece
@@ -27,7 +28,7 @@ type assembler struct {
 }
 
 func newAssembler(options Options, yield func(*model.Module, error) bool) *assembler {
-	a := &assembler{options: options, yield: yield, empty: true}
+	a := &assembler{options: options, yield: yield, faulty: map[string]bool{}, empty: true}
 	a.module = &model.Module{Origin: options.Origin, Index: options.FirstIndex}
 	a.text = loader{spool: options.Spool, limits: limitsFor(options.Memory)}
 	return a
@@ -56,6 +57,8 @@ func (a *assembler) add(text segment, pieces []piece) error {
 		switch most := a.text.limits.entries; {
 		case len(a.module.Items)+len(a.loose) > most || len(a.module.Variables) > most:
 			return &LimitError{Line: p.Line, Reason: fmt.Sprintf("there are more than %d items in a module", most)}
+		case len(a.faulty) > maxMnemonics:
+			return &LimitError{Line: p.Line, Reason: fmt.Sprintf("there are more than %d distinct mnemonics with faults in a module", maxMnemonics)}
 		case len(a.module.Diagnostics) > maxSyntaxErrors:
 			return &LimitError{Line: p.Line, Reason: fmt.Sprintf("there are more than %d syntax errors", maxSyntaxErrors)}
 		}
@@ -89,6 +92,7 @@ func (a *assembler) startModule() {
 		finished := a.finish()
 		a.module, a.loose = &model.Module{Origin: finished.Origin, Index: finished.Index + 1}, above
 		a.text = a.text.after(finished.Items[len(finished.Items)-1].Extent)
+		a.faulty = map[string]bool{}
 		a.emit(finished)
 	}
 	// Whatever stands above a header is not the module's own.
@@ -129,6 +133,11 @@ func (a *assembler) attach(p piece) {
 	m.Diagnostics = append(m.Diagnostics, p.diagnostics...)
 	switch p.Kind {
 	case model.FunctionItem:
+		for _, use := range p.Function.Mnemonics {
+			if len(use.Op.Problems) > 0 {
+				a.faulty[use.Op.Text] = true
+			}
+		}
 		if a.options.Spool != nil {
 			a.options.Spool.share(p.Function)
 		}

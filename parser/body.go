@@ -12,7 +12,7 @@ func (l limits) parseInto(body *model.Body, text string, extent model.Extent, pa
 	return l.withParser(text, extent, false, func(p *parser) {
 		ownStatements, ownArena := p.statements, p.arena
 		// Most lines hold one statement of three operands.
-		lines := min(extent.EndLine-extent.Line+1, len(text)/8, l.nodes/2)
+		lines := min(extent.EndLine-extent.Line+1, len(text)/8, l.nodes/3)
 		p.statements = slices.Grow(body.Statements[:0], lines+lines/8)
 		p.arena = body.Operands[:0]
 		if wanted := min(len(text)/10, arenaBlock); cap(p.arena) < wanted {

@@ -95,8 +95,7 @@ func (p *parser) startsFragment() bool {
 		}
 		name := ahead.name()
 		if name == "" || !ahead.accept(':') {
-			rest := ahead.src[ahead.end:ahead.lineEnd(ahead.end)]
-			rest = rest[:min(len(rest), 200)]
+			rest := ahead.lineAhead(ahead.end)
 			ended := strings.Contains(rest, ";") && !strings.Contains(rest, "=")
 			if ahead.wordEnd(ahead.end) > ahead.end {
 				return isOpcode(name) || name != "" && ended && strings.Contains(rest, " %")
@@ -128,11 +127,11 @@ func (p *parser) strayText() {
 		p.report()
 	}
 	for {
-		end := p.lineEnd(p.pos)
-		if c := p.src[p.pos]; (c == '}' || c == ';') && p.at(p.run(p.pos+1, blank)) == '.' {
-			end = p.pos + 1
+		end := p.pos + 1
+		if c := p.src[p.pos]; c != '}' && c != ';' || p.at(p.run(end, blank)) != '.' {
+			end = max(end, p.lineEnd(p.pos))
 		}
-		p.token(model.Invalid, max(end, p.pos+1)).Broken = true
+		p.token(model.Invalid, end).Broken = true
 		c := p.skipSpace()
 		if p.atEnd() || p.hasPrefix("//") || c == '.' && keywordOf(p.peekWord()) != unknownWord || p.leavesFunction(c) || p.startsFragment() {
 			return
@@ -151,7 +150,7 @@ func (p *parser) framingAt(i int) bool {
 	if !strings.HasPrefix(rest, "Fatbin ") && !strings.HasPrefix(rest, "member ") {
 		return false
 	}
-	return strings.HasSuffix(p.src[i:p.lineEnd(i)], ":")
+	return strings.HasSuffix(p.lineAhead(i), ":")
 }
 
 // framing reads cuobjdump's headings, each with the settings under it.

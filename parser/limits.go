@@ -6,23 +6,23 @@ import "fmt"
 const (
 	maxToken        = 1 << 20 // bytes in a name, a number or a string
 	maxNesting      = 1000    // of braces, and of parentheses
-	maxMnemonics    = 1 << 16 // distinct ones in a function
+	maxMnemonics    = 1 << 16 // distinct ones in a function, and distinct faulty ones in a module
 	maxSyntaxErrors = 100_000 // in one module
 )
 
 // limits are those that follow from the memory that there is.
 type limits struct {
 	itemBytes int // from the start of one function to the next
-	nodes     int // statements and operands in one body
+	nodes     int // statements and operands in one body, of which a third may be statements
 	// entries bounds each of a module's items and variables, a function's
 	// variables, and a statement's operands.
 	entries int
 }
 
-// limitsFor leaves room to analyse two bodies at once. With no memory given, one
-// body of the largest size takes about 4 GB.
+// limitsFor leaves room to analyse two bodies at once. With no memory given, the
+// largest takes several gigabytes.
 func limitsFor(memory int64) limits {
-	most := limits{itemBytes: 256 << 20, nodes: 16 << 20, entries: 1 << 20}
+	most := limits{itemBytes: 256 << 20, nodes: 24 << 20, entries: 1 << 20}
 	if memory == 0 {
 		return most
 	}
@@ -86,4 +86,5 @@ func (s *scanner) atMost(count, limit int, what string) {
 
 func (p *parser) checkNodes() {
 	p.atMost(len(p.statements)+p.nodes, p.limits.nodes, "statements and operands in one function")
+	p.atMost(len(p.statements), p.limits.nodes/3, "statements in one function")
 }

@@ -146,6 +146,14 @@ func (s *scanner) lineEnd(i int) int {
 	return i + n
 }
 
+// lineAhead returns as much of the line from offset i as a guess may look at, so
+// that guessing is not quadratic in a text on one line.
+func (s *scanner) lineAhead(i int) string {
+	const longest = 1024
+	line, _, _ := strings.Cut(s.src[i:min(i+longest, len(s.src))], "\n")
+	return strings.TrimSuffix(line, "\r")
+}
+
 // moveTo moves either way, and keeps count of the line.
 func (s *scanner) moveTo(pos int) {
 	s.line = s.lineAt(pos)

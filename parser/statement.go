@@ -94,7 +94,7 @@ func (p *parser) label(s *model.Statement, end, colon int) {
 	p.take(colon + 1)
 	if p.outlining && p.function != nil {
 		p.labels = append(p.labels, model.Label{Name: s.Name, Line: s.Line})
-		p.atMost(len(p.labels), p.limits.nodes, "labels in one function")
+		p.atMost(len(p.labels), p.limits.nodes/3, "labels in one function")
 	}
 }
 
