@@ -7,6 +7,7 @@ const (
 	maxToken        = 1 << 20 // bytes in a name, a number or a string
 	maxNesting      = 1000    // of braces, and of parentheses
 	maxMnemonics    = 1 << 16 // distinct ones in a function, and distinct faulty ones in a module
+	maxRereading    = 8       // times the text, to find where broken statements end
 	maxSyntaxErrors = 100_000 // in one module
 )
 

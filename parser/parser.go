@@ -31,6 +31,7 @@ type parser struct {
 	depth     int // of braces
 	nesting   int // of brackets within a statement
 	inSection bool
+	reread    int // bytes that broken statements ran past their ends
 
 	function    *model.Function // the one being read
 	mnemonics   *mnemonicTable
@@ -169,6 +170,7 @@ func (p *parser) pop(mark int) []model.Operand {
 	if len(list) == 0 {
 		return nil
 	}
+	p.atMost(len(list), p.limits.entries, "operands in one statement")
 	p.stack = p.stack[:mark]
 	p.nodes += len(list)
 	if cap(p.arena)-len(p.arena) < len(list) {

@@ -27,6 +27,9 @@ func (p *parser) mend(s *model.Statement, parse func(*parser, *model.Statement) 
 	if end < p.problemPos {
 		// It ran into the next statement, as after a missing ";". Reading it alone
 		// gives the true cause.
+		if p.reread += p.problemPos - end; p.reread > maxRereading*max(len(p.src), chunkSize) {
+			p.exceed("so many statements run into the next that there is no telling them apart")
+		}
 		whole, starved, unclosed, problem := p.src, p.starved, p.unclosed, p.problem
 		p.moveTo(start)
 		p.src, p.stack, p.problem = whole[:end], p.stack[:0], ""
@@ -144,9 +147,21 @@ func (p *parser) keywordAhead() string {
 // prototypeAhead tells a .func that is only declared, which a body may hold,
 // from one that is defined.
 func (p *parser) prototypeAhead() bool {
-	n := strings.IndexAny(p.src[p.pos:], ";{")
-	if n < 0 {
-		p.starved = true
+	seen := false // the function's own keyword
+	for i := p.pos; ; i++ {
+		n := strings.IndexAny(p.src[i:], ".;{")
+		if n < 0 {
+			p.starved = true
+			return false
+		}
+		i += n
+		switch word := p.src[i:p.wordEnd(i)]; {
+		case p.src[i] == '{' || word == ".pragma":
+			return false
+		case p.src[i] == ';' || word == ".func" && seen:
+			return true
+		case word == ".func":
+			seen = true
+		}
 	}
-	return n >= 0 && p.src[p.pos+n] == ';' && !strings.Contains(p.src[p.pos:p.pos+n], ".pragma")
 }

@@ -31,10 +31,14 @@ func (b *bench) search() error {
 	var index search.Index
 	names := map[string]bool{}
 	addNames(&index, names, modules, "")
-	if err := b.searchAmong(&index, names, "all "+style.Count(index.Len())+" names", sooner); err != nil {
+	const many = 100_000
+	all := "all " + style.Count(index.Len()) + " names"
+	if index.Len() >= many {
+		return b.searchAmong(&index, names, all, sooner, oneFrame)
+	}
+	if err := b.searchAmong(&index, names, all, sooner); err != nil {
 		return err
 	}
-	const many = 100_000
 	for clone := 1; index.Len() < many; clone++ {
 		addNames(&index, names, modules, fmt.Sprint(".", clone))
 	}
@@ -65,7 +69,7 @@ func addNames(index *search.Index, names map[string]bool, modules []*model.Modul
 }
 
 // searchAmong adds a row for the query that ptxview is slowest at.
-func (b *bench) searchAmong(index *search.Index, names map[string]bool, which string, goal target) error {
+func (b *bench) searchAmong(index *search.Index, names map[string]bool, which string, targets ...target) error {
 	var slowest cost
 	var query string
 	for _, text := range queries {
@@ -82,7 +86,7 @@ func (b *bench) searchAmong(index *search.Index, names map[string]bool, which st
 	fzf := program("fzf", "--filter", query).answering().reading(func() io.Reader { return strings.NewReader(list) })
 	costs, err := medians(timeOnly(b.probe(fzf)))
 	if err == nil {
-		b.add(row{work: "Search among " + which, ours: slowest, peer: "`fzf --filter`", theirs: costs[0], targets: []target{goal}})
+		b.add(row{work: "Search among " + which, ours: slowest, peer: "`fzf --filter`", theirs: costs[0], targets: targets})
 	}
 	return err
 }
