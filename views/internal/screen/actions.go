@@ -81,8 +81,8 @@ func movingActions() []action {
 	return group("Move",
 		on("j, ↓", "Down", byRows(1)),
 		on("k, ↑", "Up", byRows(-1)),
-		on("h, ←", "Fold, or the part or column to the left", func(e *Explorer) { e.focus.sideways(-1) }),
-		on("l, →", "Unfold, or the part or column to the right", func(e *Explorer) { e.focus.sideways(1) }).
+		on("h, ←", "Fold, or a part to the left", func(e *Explorer) { e.focus.sideways(-1) }),
+		on("l, →", "Unfold, or a part to the right", func(e *Explorer) { e.focus.sideways(1) }).
 			hinted(2, "next column", inTable),
 		on("pgdown, space", "A page down", byHalfPages(2)),
 		on("pgup, b", "A page up", byHalfPages(-2)),
@@ -94,10 +94,10 @@ func movingActions() []action {
 		on("[", "Previous function", func(e *Explorer) { e.stepFunction(-1) }),
 		on("tab", "Next pane", func(e *Explorer) { e.cycleFocus(1) }).only(inCode).hinted(20, "pane", nil),
 		on("shift+tab", "Previous pane", func(e *Explorer) { e.cycleFocus(-1) }).only(inCode),
-		on("enter", "Open, or follow the branch, call, symbol or count", func(e *Explorer) { e.focus.enter() }).hinted(1, "open", nil),
+		on("enter", "Open, or follow", func(e *Explorer) { e.focus.enter() }).hinted(1, "open", nil),
 		on("⌫, ctrl+o, ctrl+h", "Go back", (*Explorer).goBack).hinted(5, "back", canGoBack),
 		on("ctrl+r", "Go forward", (*Explorer).goForward),
-		on("esc", "Close, or clear the range and the marks", (*Explorer).escape),
+		on("esc", "Close, or clear the marks", (*Explorer).escape),
 	)
 }
 
@@ -106,11 +106,11 @@ func findingActions() []action {
 		on("/", "Filter the table by name", func(e *Explorer) { e.table.askFilter() }).only(inTable).hinted(4, "filter", nil),
 		on("/", "Search opcodes and symbols", (*Explorer).askSearch).hinted(6, "search", nil),
 		on("f", "Find instructions by query", (*Explorer).askQuery).hinted(7, "find", inCode),
-		on("n", "Next occurrence or change", func(e *Explorer) { e.step(1) }).
+		on("n", "Next match or change", func(e *Explorer) { e.step(1) }).
 			hinted(0, "next", func(e *Explorer) bool { return isFinding(e) || inComparison(e) }),
-		on("N", "Previous occurrence or change", func(e *Explorer) { e.step(-1) }),
+		on("N", "Previous match or change", func(e *Explorer) { e.step(-1) }),
 		on(":", "Go to a line", (*Explorer).askLine),
-		on("!", "List the errors and warnings", (*Explorer).listProblems),
+		on("!", "List errors and warnings", (*Explorer).listProblems),
 	)
 }
 
@@ -119,7 +119,7 @@ func followingActions() []action {
 		on("d", "Go to its declaration", (*Explorer).goToDeclaration).only(inCode),
 		on("w", "List where it is written", (*Explorer).listWrites).only(inCode),
 		on("u", "List its uses", (*Explorer).listUses).only(inCode).hinted(12, "uses", inListing),
-		on("o", "Trace the origins of its value", (*Explorer).listOrigins).only(inCode).hinted(13, "origins", inListing),
+		on("o", "Trace its value's origins", (*Explorer).listOrigins).only(inCode).hinted(13, "origins", inListing),
 		on("c", "List callers and callees", (*Explorer).listCalls),
 	)
 }
@@ -128,16 +128,16 @@ func viewActions() []action {
 	return group("Show",
 		on("t", "The kernel table", (*Explorer).toggleTable).hinted(8, "table", inCode),
 		on("s", "Sort the table by the column", func(e *Explorer) { e.table.sortByCursor() }).only(inTable).hinted(3, "sort", nil),
-		on("p", "The function's profile and occupancy", (*Explorer).showProfile).hinted(11, "profile", nil),
+		on("p", "Profile and occupancy", (*Explorer).showProfile).hinted(11, "profile", nil),
 		on("m", "Parameters and memory layout", (*Explorer).showLayout).hinted(14, "memory", nil),
-		on("s", "The source file beside the PTX", func(e *Explorer) { e.toggleSide(e.sources) }).hinted(10, "source", inCode),
-		on("a", "The assembled SASS beside the PTX", func(e *Explorer) { e.toggleSide(e.machine) }).hinted(15, "SASS", inCode),
+		on("s", "Source file beside the PTX", func(e *Explorer) { e.toggleSide(e.sources) }).hinted(10, "source", inCode),
+		on("a", "SASS beside the PTX", func(e *Explorer) { e.toggleSide(e.machine) }).hinted(15, "SASS", inCode),
 		on("i", "The inspector, in full", (*Explorer).inspect),
-		on("A", "Assemble everything with ptxas", (*Explorer).startAssembling).hinted(9, "ptxas", func(e *Explorer) bool { return inTable(e) && !e.assembler.on }),
+		on("A", "Assemble all with ptxas", (*Explorer).startAssembling).hinted(9, "ptxas", func(e *Explorer) bool { return inTable(e) && !e.assembler.on }),
 		on("x", "Stop assembling", (*Explorer).stopAssembling).hinted(0, "stop ptxas", func(e *Explorer) bool { return e.tasks.busy(assembleTask) }),
-		on("D", "What changed since the last build", (*Explorer).showChanges).hinted(0, "changes", func(e *Explorer) bool { return e.previous != nil && inCode(e) }),
+		on("D", "Diff against the last build", (*Explorer).showChanges).hinted(0, "changes", func(e *Explorer) bool { return e.previous != nil && inCode(e) }),
 		on("z", "Fold or unfold the loop", func(e *Explorer) { e.listing.toggleFold() }).only(inCode),
-		on("S", "Source lines in the listing, or .loc", func(e *Explorer) { e.listing.toggleInterleaving() }),
+		on("S", "Source lines, or .loc", func(e *Explorer) { e.listing.toggleInterleaving() }),
 		on("r", "Raw or demangled names", (*Explorer).toggleRaw),
 		on("+", "Zoom the pane", func(e *Explorer) { e.zoomed = !e.zoomed }),
 		on("T", "Light or dark theme", func(e *Explorer) { e.setDark(!e.theme.Dark) }),
@@ -150,8 +150,8 @@ func takingActions() []action {
 		on("e", "Export the selection as JSON", (*Explorer).export).hinted(9, "export", nil),
 		on("y", "Copy the selection as text", (*Explorer).copyText),
 		on("Y", "Copy the selection as JSON", (*Explorer).copyJSON),
-		on("E", "Edit the source line in $EDITOR", (*Explorer).editSource),
-		on("ctrl+e", "Edit the PTX line in $EDITOR", (*Explorer).editPTX),
+		on("E", "Edit the source in $EDITOR", (*Explorer).editSource),
+		on("ctrl+e", "Edit the PTX in $EDITOR", (*Explorer).editPTX),
 	)
 }
 

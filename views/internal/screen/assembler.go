@@ -47,7 +47,7 @@ func commandOf(run *ptxas.Result) string { return "ptxas " + strings.Join(run.Fl
 // withAssembler is background work that first finds ptxas, if that has not been done.
 func (e *Explorer) withAssembler(kind task, do func(context.Context, *ptxas.Assembler) (apply func()), failed func(error)) {
 	tool, options := e.assembler.tool, e.config.Assembler
-	e.background(kind, func(ctx context.Context) (func(), error) {
+	e.untidy(kind, func(ctx context.Context) (func(), error) {
 		if tool == nil {
 			var err error
 			if tool, err = ptxas.Find(ctx, options); err != nil {

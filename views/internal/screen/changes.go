@@ -2,7 +2,6 @@ package screen
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -44,7 +43,7 @@ func (e *Explorer) compare() {
 	e.background(answerTask, func(ctx context.Context) (func(), error) {
 		before := previous.Wait(ctx)
 		if len(before.Modules) == 0 {
-			return nil, fmt.Errorf("the earlier build cannot be read: %w", errors.Join(before.Failures...))
+			return func() { e.snapshot.Failures = slices.Concat(before.Failures, now.Failures); e.quit() }, nil
 		}
 		report, err := diff.Compare(ctx, before.Modules, now.Modules, w.Keep)
 		return func() {

@@ -183,7 +183,8 @@ func (c *comparison) cell(side, index int, marks []model.Span, row diff.Row, wid
 	if row.Moved {
 		sign = "↕"
 	}
-	tokens := tokenizer{body: v.body, names: v.names, function: v.Function, index: index, raw: c.raw}.row(wholeStatement(v.body, index), width)
+	number := sign + style.Pad(strconv.Itoa(v.body.Statements[index].Line), -len(strconv.Itoa(v.body.Extent.EndLine))) + " "
+	tokens := tokenizer{body: v.body, names: v.names, function: v.Function, index: index, raw: c.raw}.row(wholeStatement(v.body, index), width-style.Width(number))
 	for i := range tokens {
 		t := &tokens[i]
 		if t.part && slices.ContainsFunc(marks, func(mark model.Span) bool { return mark.Start < t.span.End && t.span.Start < mark.End }) {
@@ -192,10 +193,5 @@ func (c *comparison) cell(side, index int, marks []model.Span, row diff.Row, wid
 			t.style = s
 		}
 	}
-	statement := &v.body.Statements[index]
-	line := paint.Text(s, sign+style.Pad(strconv.Itoa(statement.Line), -len(strconv.Itoa(v.body.Extent.EndLine)))+" ").Join(lineOf(tokens))
-	if numbers := numbersIn(v.body, statement); numbers != "" {
-		line = line.Add(paint.Number, "  "+numbers)
-	}
-	return line
+	return paint.Text(s, number).Join(lineOf(tokens))
 }

@@ -151,6 +151,7 @@ func (e *Explorer) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case tea.WindowSizeMsg:
 		if msg.Width > 0 && msg.Height > 0 {
 			e.width, e.height = msg.Width, msg.Height
+			e.listing.rewrap()
 		}
 	case tea.KeyMsg:
 		e.receiveKey(msg)

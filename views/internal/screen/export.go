@@ -150,7 +150,7 @@ func (e *Explorer) askFileName(s *selection, typed string) {
 func (e *Explorer) save(s *selection, typed string, replace bool) {
 	path, save := expandHome(typed), e.config.Save
 	e.say("Writing " + typed + "… (esc stops)")
-	e.background(answerTask, func(ctx context.Context) (func(), error) {
+	e.untidy(answerTask, func(ctx context.Context) (func(), error) {
 		err := save(path, replace, func(w io.Writer) error { return s.writeJSON(ctx, w) })
 		if errors.Is(err, fs.ErrExist) {
 			return func() {

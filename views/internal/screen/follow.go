@@ -202,18 +202,15 @@ const widestEntry = 200
 // statementEntry is a row that quotes a statement and leads to it.
 func (e *Explorer) statementEntry(page *workspace.Page, statement, indent int) entry {
 	return entry{place: new(page.Place(statement)), draw: func(width int) paint.Line {
-		return paint.Text(paint.Plain, paint.Spaces(indent)).Join(e.quoteStatement(page, statement, width))
+		return paint.Text(paint.Plain, paint.Spaces(indent)).Join(e.quoteStatement(page, statement, width-indent))
 	}}
 }
 
 func (e *Explorer) quoteStatement(page *workspace.Page, statement, width int) paint.Line {
 	s := &page.Body.Statements[statement]
 	t := tokenizer{body: page.Body, names: page.Analyse().Names, function: page.Function(), index: statement, raw: e.raw}
-	line := faint(style.Pad(strconv.Itoa(s.Line), -len(strconv.Itoa(page.Body.Extent.EndLine))-1) + " ").Join(t.whole(width))
-	if numbers := numbersIn(page.Body, s); numbers != "" {
-		line = line.Add(paint.Number, "  "+numbers)
-	}
-	return line
+	number := faint(style.Pad(strconv.Itoa(s.Line), -len(strconv.Itoa(page.Body.Extent.EndLine))-1) + " ")
+	return number.Join(t.whole(width - number.Width()))
 }
 
 // listStatements lists some of a page's statements, under their source lines where they have any.

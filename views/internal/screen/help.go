@@ -1,6 +1,7 @@
 package screen
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/sahilm/fuzzy"
@@ -18,47 +19,52 @@ func (e *Explorer) toggleHelp() {
 	}
 	help := e.newList(helpTitle)
 	help.reading, help.footnote = true, faint("j scrolls"+dot+"ctrl+p runs any of these by name"+dot+"esc closes")
-	help.build = func(width int) { help.addLines(helpColumns(width, e.height-4)...) }
+	help.build = func(width int) { help.addLines(helpColumns(width)...) }
 	e.showReport(help)
 }
 
 // helpColumns sets the groups of actions side by side, as far as they fit.
-func helpColumns(width, height int) []paint.Line {
-	const keysWidth, columnWidth = 15, 66
+func helpColumns(width int) []paint.Line {
+	keysWidth, columnWidth := 15, 50
+	if width < 2*columnWidth {
+		keysWidth, columnWidth = 7, 39
+	}
 	var groups [][]paint.Line
 	for i, a := range actions {
 		if i == 0 || a.group != actions[i-1].group {
 			groups = append(groups, []paint.Line{paint.Text(paint.Bold, " "+a.group)})
 		}
 		keys := strings.TrimSuffix(a.binding.Help().Key, ", ctrl+h")
-		row := paint.Text(paint.Accent, "  "+style.Pad(keys, keysWidth)).Add(paint.Plain, a.binding.Help().Desc)
+		if style.Width(keys) >= keysWidth {
+			keys, _, _ = strings.Cut(keys, ",")
+		}
+		row := paint.Text(paint.Accent, " "+style.Pad(keys+" ", keysWidth)).Add(paint.Plain, a.binding.Help().Desc)
 		groups[len(groups)-1] = append(groups[len(groups)-1], row)
 	}
-	// Moving is what people can guess, so it comes last.
-	groups = append(groups[1:], groups[0])
-	columns := max(width/columnWidth, 1)
-	perColumn := max(min(height, len(actions)*2/3), (len(actions)+2*len(groups))/columns+1)
+	// Moving is what people can guess, so it comes last. Each group goes in the shortest column.
+	columns := make([][]paint.Line, min(max(width/columnWidth, 1), 3))
+	for _, rows := range append(groups[1:], groups[0]) {
+		shortest := slices.MinFunc(columns, func(a, b []paint.Line) int { return len(a) - len(b) })
+		i := slices.IndexFunc(columns, func(column []paint.Line) bool { return len(column) == len(shortest) })
+		columns[i] = append(append(shortest, rows...), nil)
+	}
 	var lines []paint.Line
-	column, y := 0, 0
-	for _, rows := range groups {
-		if y > 0 && y+len(rows) > perColumn && column+1 < columns {
-			column, y = column+1, 0
-		}
-		for _, row := range append(rows, nil) {
+	for x, column := range columns {
+		for y, row := range column {
 			if y == len(lines) {
 				lines = append(lines, nil)
 			}
-			lines[y], y = lines[y].Fit(column*columnWidth).Join(row), y+1
+			lines[y] = lines[y].Fit(x * columnWidth).Join(row)
 		}
 	}
-	return lines
+	return lines[:len(lines)-1]
 }
 
 // askAction opens the command palette.
 func (e *Explorer) askAction() {
 	var names []string
 	var offered []action
-	for _, a := range append(actions[len(movingActions()):len(actions):len(actions)], movingActions()...) {
+	for _, a := range slices.Concat(actions[len(movingActions()):], movingActions()) {
 		if a.applies(e) {
 			names, offered = append(names, a.binding.Help().Desc), append(offered, a)
 		}

@@ -60,10 +60,12 @@ func (n *inspector) read(in inspected) *reading {
 		r.problems = append(r.problems, paint.Text(severityStyle(d), severitySign(d)+" "+d.Message))
 	}
 	for _, m := range e.Modifiers {
-		f := fact{paint.Text(paint.Modifier, m.Text), faint(m.Role+": ").Add(paint.Plain, m.Meaning), pointed != nil && pointed.text == m.Text}
+		f := fact{paint.Text(paint.Modifier, m.Text), faint(m.Role+": ").Add(paint.Plain, m.Meaning), paint.Text(paint.Plain, m.Meaning), false}
 		if m.Implied {
-			f.label, f.text = faint(m.Text), faint("implied "+m.Role+": "+m.Meaning)
+			f.label, f.text, f.gist = faint(m.Text), faint("implied "+m.Role+": "+m.Meaning), faint("implied: "+m.Meaning)
 		}
+		// Of several equal modifiers, as in .f32.f32, the offset tells which is meant.
+		f.pointed = pointed != nil && pointed.text == m.Text && (strings.Count(s.Name, m.Text) < 2 || strings.HasSuffix(body.Text[:pointed.span.Start], s.Name[:m.Offset]))
 		r.modifiers = append(r.modifiers, f)
 	}
 	const mostOperands = 64
@@ -72,6 +74,9 @@ func (n *inspector) read(in inspected) *reading {
 	}
 	for i, o := range e.Operands[:min(len(e.Operands), len(s.Operands), mostOperands)] {
 		r.operands = append(r.operands, n.operand(in, o, &s.Operands[i]))
+	}
+	if s.Kind == model.Instruction && s.Op.Effects&isa.Call != 0 {
+		r.summary = n.callText(flow.CallAt(names, index)) + ": " + r.summary
 	}
 	if e.Needs != nil {
 		r.context = append(r.context, needsFact(e.Needs, s.Name))
@@ -107,8 +112,13 @@ func (n *inspector) operand(in inspected, o explain.Operand, written *model.Oper
 	if o.Meaning != "" {
 		text = text.Add(paint.Faint, ": ").Add(paint.Plain, o.Meaning)
 	}
-	text = text.Add(paint.Faint, in.setOn(o))
-	return fact{paint.Text(paint.Symbol, label), text, pointed != nil && o.Span.Start <= pointed.span.Start && pointed.span.End <= o.Span.End}
+	setOn, gist := in.setOn(o), paint.Line(nil)
+	if setOn != "" {
+		text, gist = text.Add(paint.Faint, setOn), paint.Text(paint.Plain, o.Role).Add(paint.Faint, setOn)
+	} else if o.Meaning != "" {
+		gist = paint.Text(paint.Plain, o.Meaning)
+	}
+	return fact{paint.Text(paint.Symbol, label), text, gist, pointed != nil && o.Span.Start <= pointed.span.Start && pointed.span.End <= o.Span.End}
 }
 
 // setOn says where the one register that an operand reads got its value.
@@ -131,12 +141,12 @@ func (in inspected) setOn(o explain.Operand) string {
 		break
 	}
 	if len(lines) > mostLines {
-		return fmt.Sprint("; set on ", len(lines), " lines")
+		return fmt.Sprint("; set in ", len(lines), " places")
 	}
 	if len(lines) == 0 {
 		return ""
 	}
-	return "; set on line " + strings.Join(lines, " or ")
+	return "; from line " + strings.Join(lines, " or ")
 }
 
 func needsFact(needs *explain.Needs, mnemonic string) fact {
@@ -216,5 +226,5 @@ func (n *inspector) panel(width, height int) paint.Panel {
 func (n *inspector) move(rows int)       { n.top = max(n.top+rows, 0) }
 func (n *inspector) sideways(step int)   { n.main.sideways(step) }
 func (n *inspector) click(int, int) bool { return false }
-func (n *inspector) enter()              { n.focus = n.main }
+func (n *inspector) enter()              { n.inspect() }
 func (n *inspector) pageRows() int       { return n.shown }

@@ -21,8 +21,8 @@ type keyboard struct {
 	reply *strings.Builder
 }
 
-// patience is how long after a key esc and q still queue behind its answer, as
-// typed ahead. Later they give up on it.
+// patience is how long after a key esc still queues behind its answer, as typed
+// ahead. Later it gives up on the answer, and q on input that has not come.
 const patience = 300 * time.Millisecond
 
 func (e *Explorer) receiveKey(msg tea.KeyMsg) {
@@ -38,7 +38,7 @@ func (e *Explorer) receiveKey(msg tea.KeyMsg) {
 	switch {
 	case msg.Type == tea.KeyCtrlC:
 		e.quit()
-	case e.keysWait() && time.Since(k.lastHandled) > patience && (msg.Type == tea.KeyEsc || msg.String() == "q" && e.prompt == nil):
+	case e.keysWait() && time.Since(k.lastHandled) > patience && (msg.Type == tea.KeyEsc || msg.String() == "q" && e.prompt == nil && k.awaited != nil):
 		e.tasks.cancel(answerTask)
 		k.waiting, k.awaited = []tea.KeyMsg{msg}, nil
 	case msg.Type == tea.KeyRunes && !msg.Paste:

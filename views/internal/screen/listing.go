@@ -13,13 +13,13 @@ import (
 type listing struct {
 	*Explorer
 	window
-	sheet  workspace.Sheet
-	wanted workspace.Place // where the cursor goes when the page is there
-	page   *workspace.Page // nil while it is being read
-	err    error           // why it could not be
-	layout rowLayout
-	lines  []row
-	roomy  bool // wide enough to line operands up
+	sheet   workspace.Sheet
+	wanted  workspace.Place // where the cursor goes when the page is there
+	page    *workspace.Page // nil while it is being read
+	err     error           // why it could not be
+	layout  rowLayout
+	lines   []row
+	columns int // of the last panel
 
 	part   int   // the cursor's token in its row, or wholeRow
 	anchor int   // the statement where a range starts, or -1
@@ -355,6 +355,14 @@ func (l *listing) toggleFold() {
 	}
 	l.part = wholeRow
 	l.layOut()
+}
+
+// rewrap fits the initialisers at the top level to a new width.
+func (l *listing) rewrap() {
+	if l.page != nil && l.sheet.Function() == nil && l.layout.initialiserWidth != l.initialiserWidth() {
+		l.layout.initialiserWidth = l.initialiserWidth()
+		l.layOut()
+	}
 }
 
 // initialiserWidth is how many bytes of a long initialiser go on a row.

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"ptxview/model"
-	"ptxview/model/explain"
 	"ptxview/model/flow"
 	"ptxview/model/isa"
 	"ptxview/model/layout"
@@ -17,6 +16,9 @@ import (
 	"ptxview/views/internal/workspace"
 	"ptxview/views/style"
 )
+
+// roomyFrom is the width from which operands are lined up.
+const roomyFrom = 76
 
 func (l *listing) panel(width, height int) paint.Panel {
 	switch {
@@ -27,7 +29,7 @@ func (l *listing) panel(width, height int) paint.Panel {
 	case l.page == nil:
 		return paint.Panel{Title: l.titleOf(l.sheet), Rows: prose("Reading "+style.Plural(l.sheet.Extent().EndLine-l.sheet.Extent().Line+1, "line")+"…", width)}
 	}
-	l.roomy = width >= 80
+	l.columns = width
 	if l.cursor <= len(l.page.Above) && len(l.page.Above) < height/2 {
 		l.top = 0
 	}
@@ -197,7 +199,7 @@ func (l *listing) indent(r row) string {
 	case s.Kind == model.LabelDef:
 		depth--
 	}
-	if l.roomy {
+	if l.columns >= roomyFrom {
 		depth *= 2
 	}
 	return paint.Spaces(depth)
@@ -205,7 +207,7 @@ func (l *listing) indent(r row) string {
 
 func (l *listing) tokenizer(statement int, expand bool) tokenizer {
 	t := tokenizer{body: l.page.Body, names: l.analysis().Names, function: l.sheet.Function(), index: statement, raw: l.raw, expand: expand}
-	if l.roomy {
+	if l.columns >= roomyFrom {
 		t.column = 20
 	}
 	return t
@@ -275,8 +277,10 @@ func (l *listing) markSubject(tokens []token, index int, subject scope.ID) {
 // partAt returns the part of the cursor's row at a column of the pane.
 func (l *listing) partAt(x int) int {
 	r := l.lines[l.cursor]
-	x -= l.margin(l.cursor).Width() + newGutter(l.analysis().Arrows, -1).cells(r).Width() + len(l.indent(r))
-	for _, t := range l.tokenizer(l.statement(), l.part != wholeRow).row(r, max(x, 0)) {
+	start := l.margin(l.cursor).Width() + newGutter(l.analysis().Arrows, -1).cells(r).Width() + len(l.indent(r))
+	tokens, skipped := l.visibleTokens(l.cursor, l.columns-start)
+	x += skipped - start
+	for _, t := range tokens {
 		if x -= t.gap; x < 0 {
 			break
 		}
@@ -293,9 +297,6 @@ func (l *listing) notes(r row) (line paint.Line) {
 	s := &body.Statements[index]
 	if problems := l.problemsOf(r); len(problems) > 0 {
 		return paint.Text(severityStyle(problems[0]), "  "+problems[0].Message)
-	}
-	if numbers := numbersIn(body, s); numbers != "" {
-		line = line.Add(paint.Number, "  "+numbers)
 	}
 	if graph := analysis.Graph; graph != nil && s.Kind == model.LabelDef {
 		if loop := graph.LoopOf(index); loop >= 0 && graph.Loops[loop].Head == index {
@@ -322,20 +323,6 @@ func (e *Explorer) callText(call flow.Call) string {
 		call.Name = readableName(call.Name, nil, false)
 	}
 	return call.String()
-}
-
-// numbersIn returns the values of a statement's hex floats.
-func numbersIn(body *model.Body, s *model.Statement) string {
-	const most = 8
-	var numbers []string
-	for i := range s.Operands[:min(len(s.Operands), most)] {
-		s.Operands[i].Walk(func(o *model.Operand) {
-			if number := explain.Number(body, o); number != "" && len(numbers) < most {
-				numbers = append(numbers, number)
-			}
-		})
-	}
-	return strings.Join(numbers, ", ")
 }
 
 // loopNote says "loop of 45: 32 fma, 8 ld, 2 add".

@@ -12,6 +12,7 @@ import (
 type fact struct {
 	label   paint.Line
 	text    paint.Line
+	gist    paint.Line // for where the text does not fit
 	pointed bool
 }
 
@@ -83,7 +84,11 @@ func (r *reading) strip(width, height int) []paint.Line {
 		if i >= len(facts) {
 			return paint.Line(nil).Fit(width)
 		}
-		return facts[i].line(labelWidth(facts, width/3)).Fit(width)
+		f, labels := facts[i], labelWidth(facts, width/3)
+		if f.line(labels).Width() > width && f.gist != nil {
+			f.text = f.gist
+		}
+		return f.line(labels).Fit(width)
 	}
 	for i := 0; len(lines) < height; i++ {
 		lines = append(lines, cell(left, i, half).Add(paint.Plain, " ").Join(cell(right, i, width-half-1)))

@@ -50,7 +50,7 @@ type tasks struct {
 	ctx     context.Context
 	running [taskKinds]*run
 	queued  []tea.Cmd
-	lasting sync.WaitGroup // work that may hold a child process or a partial file
+	lasting sync.WaitGroup
 }
 
 func (e *Explorer) background(kind task, do work) {
@@ -60,7 +60,7 @@ func (e *Explorer) background(kind task, do work) {
 	this := &run{cancel}
 	t.running[kind] = this
 	result := make(chan outcome, 1)
-	perform := func() {
+	go func() {
 		var apply func()
 		err := workspace.Guard(func() (err error) {
 			apply, err = do(ctx)
@@ -70,13 +70,18 @@ func (e *Explorer) background(kind task, do work) {
 			apply = func() { e.fail(err) }
 		}
 		result <- outcome{kind, this, apply}
-	}
-	if kind == assembleTask || kind == assembleViewTask || kind == disassembleTask || kind == answerTask {
-		t.lasting.Go(perform)
-	} else {
-		go perform()
-	}
+	}()
 	t.add(func() tea.Msg { return <-result })
+}
+
+// untidy is background work that holds a child process or a partial file. The
+// program does not exit before it has cleaned up.
+func (e *Explorer) untidy(kind task, do work) {
+	e.tasks.lasting.Add(1)
+	e.background(kind, func(ctx context.Context) (func(), error) {
+		defer e.tasks.lasting.Done()
+		return do(ctx)
+	})
 }
 
 func (t *tasks) finish(o outcome) {

@@ -1,6 +1,7 @@
 package screen
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -51,7 +52,7 @@ func lineOf(tokens []token) (line paint.Line) {
 	return line
 }
 
-// row returns the tokens of a row, and stops once they pass a width.
+// row returns the tokens of a row, and stops once they are well past a width.
 func (t tokenizer) row(r row, width int) []token {
 	if r.kind == foldedRow {
 		return nil
@@ -63,7 +64,7 @@ func (t tokenizer) row(r row, width int) []token {
 	var tokens, comments []token
 	used, spaced := 0, false
 	inMnemonic, sawMnemonic := false, s.Kind != model.Instruction
-	for at := r.from; at < r.to && used <= width; {
+	for at := r.from; at < r.to && used <= 2*width; {
 		c := text[at]
 		if c == ' ' || c == '\t' || c == '\n' || c == '\r' {
 			at, spaced = at+1, true
@@ -95,7 +96,7 @@ func (t tokenizer) row(r row, width int) []token {
 		}
 		tokens, used, spaced = append(tokens, next), used+next.gap+len(next.text), false
 	}
-	return append(tokens, comments...)
+	return append(t.withValues(tokens, used, width), comments...)
 }
 
 func gapBetween(before, after string, spaced bool) int {
@@ -151,7 +152,7 @@ func (t tokenizer) next(text string, at int32) token {
 			n++
 			word()
 		}
-		return t.number(take(paint.Number, true))
+		return take(paint.Number, true)
 	case c == '.':
 		word()
 		if _, ok := isa.LookupType(rest[1:n]); ok {
@@ -185,18 +186,38 @@ func (t tokenizer) brace(open token) token {
 	return open
 }
 
-// number shows a hex float in an initialiser as its value. An instruction's keeps
-// its digits, and has the value beside it.
-func (t tokenizer) number(number token) token {
-	format := map[int]model.Number{len("0f") + 8: model.Float32, len("0d") + 16: model.Float64}[len(number.text)]
-	if t.raw || t.statement().Kind != model.Declaration || format == model.Signed {
-		return number
+// withValues adds the values of hex floats after a row that takes used columns. In
+// an initialiser, or where the width has no room for both, they replace the digits.
+func (t tokenizer) withValues(tokens []token, used, width int) []token {
+	var values []string
+	for _, number := range tokens {
+		if value := t.valueOf(number); value != "" {
+			values = append(values, value)
+		}
 	}
+	note := token{text: strings.Join(values, ", "), style: paint.Number, gap: 2}
+	switch {
+	case values == nil:
+		return tokens
+	case t.raw || t.statement().Kind != model.Declaration && used+note.gap+len(note.text) <= width:
+		return append(tokens, note)
+	}
+	for i, number := range tokens {
+		tokens[i].text = cmp.Or(t.valueOf(number), number.text)
+	}
+	return tokens
+}
+
+func (t tokenizer) valueOf(number token) string {
+	if number.style != paint.Number || len(number.text) < 2 {
+		return ""
+	}
+	format, isFloat := map[byte]model.Number{'f': model.Float32, 'd': model.Float64}[number.text[1]|0x20]
 	bits, err := strconv.ParseUint(number.text[2:], 16, 64)
-	if value := explain.Number(t.body, &model.Operand{Kind: model.Immediate, Number: format, Value: int64(bits), Span: number.span}); err == nil && value != "" {
-		number.text = value
+	if !isFloat || err != nil {
+		return ""
 	}
-	return number
+	return explain.Number(t.body, &model.Operand{Kind: model.Immediate, Number: format, Value: int64(bits), Span: number.span})
 }
 
 func (t tokenizer) name(name token) token {
