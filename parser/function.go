@@ -65,12 +65,19 @@ func (p *parser) leave() {
 
 // head reads a function's header up to its name.
 func (p *parser) head(s *model.Statement, f *model.Function) bool {
+	if meant := p.misspeltFunction(); meant != "" {
+		return p.misspeltHead(s, f, meant)
+	}
 	if keywordOf(p.peekWord()) != functionWord {
 		f.Linkage = p.bareWord()
 	}
 	if p.word() == ".func" {
 		f.Kind = model.Func
 	}
+	return p.headAfterKeyword(s, f)
+}
+
+func (p *parser) headAfterKeyword(s *model.Statement, f *model.Function) bool {
 	f.Line = p.line
 	if p.peekWord() == ".attribute" && !p.attributes(new([]string)) {
 		return false
@@ -152,7 +159,10 @@ func (p *parser) parameters(f *model.Function) {
 	for damaged := false; ; {
 		before := p.end
 		c := p.comments()
-		if c == ')' && (len(params) == 0 || damaged) {
+		if c == ')' {
+			if len(params) > 0 && !damaged {
+				p.complain(before-1, "no parameter follows this `,`")
+			}
 			p.accept(')')
 			return
 		}
@@ -179,10 +189,9 @@ func (p *parser) parameters(f *model.Function) {
 		} else {
 			p.finish(s)
 		}
-		if p.comments(); p.accept(')') {
+		if p.comments(); p.accept(')') || !p.accept(',') && !p.parametersResume() {
 			return
 		}
-		p.accept(',')
 	}
 }
 
@@ -204,6 +213,9 @@ func (p *parser) tuning(s *model.Statement) bool {
 		return p.directive(s)
 	}
 	s.Kind, s.Name = model.Directive, p.word()
+	if p.at(p.pos) == '(' {
+		return p.expected("its numbers with no parentheses")
+	}
 	return !is(p.peek(), digit) || p.list(func() bool { return p.countOperand("a number") })
 }
 
@@ -217,7 +229,13 @@ func (p *parser) body(f *model.Function) {
 		p.moveTo(after)
 		p.comments()
 		p.accept(';')
-		return
+		if !p.braceAhead() {
+			return
+		}
+		if len(p.diagnostics) == p.itemDiagnostics {
+			p.complain(p.end-1, "a header that a body follows has no `;`")
+		}
+		after, opens = p.pos, true
 	case !opens && !p.startsBody(c):
 		// ptxas takes a prototype with no ";".
 		if p.atEnd() && f.Kind == model.Entry && f.Linkage != "extern" && len(p.diagnostics) == p.itemDiagnostics {
@@ -228,9 +246,9 @@ func (p *parser) body(f *model.Function) {
 	}
 	p.moveTo(after)
 	f.Defined = true
-	if !opens {
+	if headerEnd := p.end; !opens && !p.restOfHeader(f) {
 		if len(p.diagnostics) == p.itemDiagnostics {
-			p.complain(p.end, "expected `{` to open the body of `"+shorten(f.Name)+"`")
+			p.complain(headerEnd, "expected `{` to open the body of `"+shorten(f.Name)+"`")
 		}
 		p.depth++
 	}

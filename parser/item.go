@@ -31,6 +31,8 @@ func (p *parser) item() *model.Item {
 	case p.framingAt(start):
 		item.Kind = model.ForeignItem
 		p.framing()
+	case p.misspeltFunction() != "":
+		item.Kind, item.Function = model.FunctionItem, p.readFunction()
 	case p.startsFragment():
 		item.Kind, item.Function = model.FunctionItem, p.fragment()
 	case c == '.' && p.peekWord() != "":
