@@ -1,7 +1,10 @@
 package model
 
 import (
+	"runtime"
 	"strings"
+	"sync"
+	"weak"
 
 	"github.com/ianlancetaylor/demangle"
 )
@@ -24,17 +27,52 @@ type Names struct {
 // Demangle returns the C++ or Rust form of a symbol, or the symbol itself when
 // it is not mangled.
 func Demangle(name string) string {
-	if len(name) > maxMangled || !strings.HasPrefix(name, "_Z") && !strings.HasPrefix(name, "_R") {
+	if !isMangled(name) {
 		return name
 	}
 	return demangle.Filter(name, demangle.MaxLength(maxDemangledLog2))
 }
 
-func readableNames(name string) *Names {
+func isMangled(name string) bool {
+	return len(name) <= maxMangled && (strings.HasPrefix(name, "_Z") || strings.HasPrefix(name, "_R"))
+}
+
+// inUse maps a namesKey to a weak pointer to its Names, which the functions of
+// that name share: a library holds each kernel once for each target.
+var inUse sync.Map
+
+type namesKey struct {
+	name        string
+	mayBeMethod bool
+}
+
+func sharedNames(name string, mayBeMethod bool) *Names {
+	if !isMangled(name) {
+		return readableNames(name, mayBeMethod)
+	}
+	key := namesKey{name, mayBeMethod}
+	if known, ok := inUse.Load(key); ok {
+		if names := known.(weak.Pointer[Names]).Value(); names != nil {
+			return names
+		}
+	}
+	names := readableNames(name, mayBeMethod)
+	entry := weak.Make(names)
+	inUse.Store(key, entry)
+	runtime.AddCleanup(names, func(key namesKey) { inUse.CompareAndDelete(key, entry) }, key)
+	return names
+}
+
+// readableNames keeps the last qualifier of what may be a method, which no kernel is.
+func readableNames(name string, mayBeMethod bool) *Names {
 	full := Demangle(name)
 	bare := withoutABITags(full)
 	start, base, end := qualifiedName(bare)
-	return &Names{Full: full, Short: withoutNamespaces(bare[base:]), Plain: withoutTemplateArguments(bare[start:end])}
+	names := &Names{Full: full, Short: withoutNamespaces(bare[base:]), Plain: withoutTemplateArguments(bare[start:end])}
+	if parts := strings.Split(names.Plain, "::"); mayBeMethod && len(parts) > 1 && parts[len(parts)-2] != anonymous {
+		names.Short = parts[len(parts)-2] + "::" + names.Short
+	}
+	return names
 }
 
 // withoutABITags drops each "[abi:…]", in which Numba keeps a hundred bytes of options.

@@ -81,7 +81,7 @@ func (f *Function) Names() *Names {
 	if names := f.names.Load(); names != nil {
 		return names
 	}
-	names := readableNames(f.Name)
+	names := sharedNames(f.Name, f.Kind == Func)
 	f.names.Store(names)
 	return names
 }

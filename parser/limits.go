@@ -30,7 +30,7 @@ func limitsFor(memory int64) limits {
 	return limits{
 		itemBytes: int(min(memory/12, int64(most.itemBytes))),
 		nodes:     int(min(memory/800, int64(most.nodes))),
-		entries:   int(min(memory/4000, int64(most.entries))),
+		entries:   int(min(memory/6000, int64(most.entries))),
 	}
 }
 

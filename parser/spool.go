@@ -10,11 +10,11 @@ import (
 )
 
 // spoolMemory is how much text a spool holds before it needs its file.
-const spoolMemory = 32 << 20
+const spoolMemory = 16 << 20
 
 // Spool keeps the text of inputs so that their bodies can be parsed later,
 // however large they are and whatever happens to the files meanwhile. Past its
-// first 32 MB it writes to a nameless file in the user's cache folder, since the
+// first 16 MB it writes to a nameless file in the user's cache folder, since the
 // temporary folder is often memory. The zero Spool is ready to use, and its file
 // goes away with the last module that uses it.
 type Spool struct {

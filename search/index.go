@@ -45,9 +45,8 @@ type Name struct {
 // entry is a Name with its text in lower case.
 type entry struct {
 	Name
-	letters letterSet // of all its texts
-	core    string    // what the name is known by: a function's plain name
-	long    string    // its demangled and mangled forms, when they say more
+	core string // what the name is known by: a function's plain name
+	long string // its demangled and mangled forms, when they say more
 }
 
 // Index holds the names of modules. The zero Index is empty, and it is safe for
@@ -55,6 +54,7 @@ type entry struct {
 type Index struct {
 	mutex   sync.RWMutex
 	entries []*entry
+	letters []letterSet // of each entry's texts, apart so that a search skips most entries unread
 	byName  [Label + 1]map[string]*entry
 	// named shares the lower-case text of functions that differ only in their
 	// template arguments.
@@ -148,9 +148,8 @@ func (x *Index) add(name Name) {
 	default:
 		e.core, e.long = lower(text[strings.LastIndexByte(text, ':')+1:]), lower(text+"\n"+name.Name)
 	}
-	e.letters = lettersOf(e.core) | lettersOf(e.long)
 	x.byName[name.Kind][name.Name] = e
-	x.entries = append(x.entries, e)
+	x.entries, x.letters = append(x.entries, e), append(x.letters, lettersOf(e.core)|lettersOf(e.long))
 }
 
 // Text returns the name as people read it: demangled.

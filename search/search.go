@@ -77,21 +77,20 @@ func (x *Index) Search(ctx context.Context, text string, options Options) (resul
 
 	near := x.nearLabels(options)
 	parameters := strings.Contains(lower(text), parameterWord)
-	const leastShare = 2000
-	shares := make([]ranking, min(runtime.GOMAXPROCS(0), len(x.entries)/leastShare+1))
+	const batch = 1024
+	shares := make([]ranking, min(runtime.GOMAXPROCS(0), len(x.entries)/batch+1))
 	var running sync.WaitGroup
 	for s := range shares {
 		running.Go(func() {
 			share := query
-			for i := s; i < len(x.entries) && (i&1023 != s || ctx.Err() == nil); i += len(shares) {
-				e, penalty := x.entries[i], 0
-				if e.Kind == Label && near[e] != nil {
-					e = near[e]
-				} else if e.Kind == Label {
-					penalty = farPenalty
-				}
-				if share.consider(e, i, penalty); parameters && e.Kind == Function {
-					share.considerParameters(e, i)
+			for start := s * batch; start < len(x.entries) && ctx.Err() == nil; start += len(shares) * batch {
+				for i := start; i < min(start+batch, len(x.entries)); i++ {
+					if share.letters&^x.letters[i] == 0 {
+						share.consider(x.entries[i], i, near)
+					}
+					if parameters && x.entries[i].Kind == Function {
+						share.considerParameters(x.entries[i], i)
+					}
 				}
 			}
 			shares[s] = share
@@ -125,13 +124,21 @@ func (x *Index) nearLabels(options Options) map[*entry]*entry {
 	return near
 }
 
-func (r *ranking) consider(e *entry, order, cost int) {
-	if r.letters&^e.letters != 0 || e.Count == 0 {
+func (r *ranking) consider(e *entry, order int, near map[*entry]*entry) {
+	if e.Count == 0 {
 		return
 	}
+	cost := 0
 	for _, word := range r.words {
 		if cost += e.cost(word); cost >= noMatch {
 			return
+		}
+	}
+	if e.Kind == Label {
+		if here := near[e]; here != nil {
+			e = here
+		} else {
+			cost += farPenalty
 		}
 	}
 	r.keep(hit{e, cost, order})

@@ -20,7 +20,7 @@ import (
 // What the explorer's screen shows.
 var (
 	cursorRow  = regexp.MustCompile(`› *\d+`)
-	loadingBar = regexp.MustCompile(`^.*(\d%|loading [\d.]+ MB) *\n`)
+	loadingBar = regexp.MustCompile(`^.*(\d%|loading [\d.]+ [kM]B) *\n`)
 )
 
 func loading(screen string) bool { return loadingBar.MatchString(screen) }

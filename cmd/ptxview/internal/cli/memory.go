@@ -15,10 +15,10 @@ import (
 var heapFloor []byte
 
 const (
-	heapFloorBytes = 64 << 20
+	heapFloorBytes = 128 << 20
 	// heapGrowth is the percentage by which the heap may grow between collections.
 	// Go's 100 would double the outline of a large library.
-	heapGrowth = 40
+	heapGrowth = 25
 )
 
 // memoryBudget is the bytes that the heap may take, or 0 when nothing limits them.
