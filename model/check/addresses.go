@@ -14,10 +14,16 @@ func (p *pass) checkAddresses(statement int, s *model.Statement) {
 	for i := range s.Operands {
 		switch o := &s.Operands[i]; {
 		case o.Kind == model.Element:
+			if array := p.names.Symbol(statement, o); array != nil && array.Variable != nil && len(array.Variable.Dims) == 0 {
+				p.errorf(atSpan(o.Span), "%s is no array, so it takes no index", quote(o.Name))
+			}
 			if index := p.names.Symbol(statement, &o.Parts[0]); index != nil && index.Type != nil && index.Type.Class >= isa.ClassFloat {
 				p.errorf(atSpan(o.Parts[0].Span), "an array's index is an integer, and %s is `.%s`", quote(index.Name), index.Type.Name)
 			}
 		case o.Kind != model.Address:
+			if p.module.AddressSize == 64 && s.Op.Opcode == "mov" && s.Op.Types[0].Bits == 32 && !o.HasOffset && p.isGlobal(statement, o) {
+				p.errorf(atSpan(o.Span), "the address of the `.global` variable %s has 64 bits: use `mov.u64`", quote(o.Name))
+			}
 		case s.Op.Opcode == "tex" || s.Op.Opcode == "tld4":
 			if p.independent && len(o.Parts) == 2 {
 				p.errorf(atSpan(o.Span), "with `texmode_independent` a sampler follows the texture")
@@ -30,12 +36,19 @@ func (p *pass) checkAddresses(statement int, s *model.Statement) {
 	}
 }
 
+func (p *pass) isGlobal(statement int, o *model.Operand) bool {
+	symbol := p.names.Symbol(statement, o)
+	return symbol != nil && symbol.Variable != nil && symbol.Variable.Space == "global" && symbol.Variable.ElementSize() > 0
+}
+
 // needsFullAddress reports whether ptxas refuses a narrow register as the address.
 // It lets one pass in copies and matrix accesses.
 func needsFullAddress(op *isa.Mnemonic) bool {
 	switch op.Opcode {
 	case "ld", "ldu", "st", "atom", "red":
 		return (op.Reads|op.Writes)&^(isa.Global|isa.Generic) == 0 && op.Effects&isa.Async == 0 && op.SizeOperand < 0
+	case "prefetch", "prefetchu", "discard":
+		return !op.Has(".local") && !op.Has(".tensormap")
 	}
 	return false
 }

@@ -23,6 +23,7 @@ type call struct {
 }
 
 func checkCalls(p *pass) {
+	var args scope.Args
 	for i, s := range p.statements(model.Instruction) {
 		if s.Op.Opcode != "call" {
 			continue
@@ -40,7 +41,8 @@ func checkCalls(p *pass) {
 				c.targets = o
 			}
 		}
-		if c.callee != nil {
+		// Operands of the wrong form are the instruction rule's to report.
+		if c.callee != nil && len(s.Op.Bind(args.Of(p.names, i)).Problems) == 0 {
 			c.check()
 		}
 	}
@@ -58,6 +60,8 @@ func (c *call) check() {
 	symbol := c.names.Symbol(c.statement, operand)
 	switch {
 	case symbol == nil || symbol.Kind == scope.Undeclared:
+	case symbol.Function() != nil && symbol.Function().Kind == model.Entry:
+		c.errorf(atSpan(operand.Span), "%s is a kernel, and only a `.func` can be called", quote(symbol.Name))
 	case symbol.Kind == scope.Function || symbol.Kind == scope.Prototype:
 		c.fitSymbol(symbol)
 	case c.targets == nil:
@@ -174,8 +178,12 @@ func passesAs(actual, formal *model.Variable, have, wanted isa.Type) bool {
 
 // describe returns a variable's type, as in "`.b8[16]`".
 func describe(v *model.Variable) string {
-	if v.Vector > 0 {
-		return quote(fmt.Sprintf(".v%d .%s%s", v.Vector, v.Type, v.Shape()))
+	text := "." + v.Type
+	if !v.HasRange {
+		text += v.Shape()
 	}
-	return quote("." + v.Type + v.Shape())
+	if v.Vector > 0 {
+		text = fmt.Sprintf(".v%d %s", v.Vector, text)
+	}
+	return quote(text)
 }

@@ -7,6 +7,7 @@ package check
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"sync"
 
@@ -50,6 +51,8 @@ type Checker struct {
 	// broken holds the items outside functions that have a syntax error.
 	broken map[*model.Item]bool
 
+	mentioned func() mentions
+
 	soundShapes sync.Pool
 }
 
@@ -60,6 +63,7 @@ func New(table *scope.Table) *Checker {
 		syntax: map[*model.Function][]model.Diagnostic{}, broken: map[*model.Item]bool{},
 	}
 	c.soundShapes.New = func() any { return new(soundShapes) }
+	c.mentioned = sync.OnceValue(c.topLevelMentions)
 	c.version, _ = isa.ParseVersion(c.module.Version)
 	for _, item := range c.module.Items {
 		if item.Kind == model.DirectiveItem && item.Name == ".target" {
@@ -116,6 +120,11 @@ func (c *Checker) Function(f *model.Function, names *scope.Names) []model.Diagno
 	return p.finish()
 }
 
+// maxDiagnostics keeps the messages for generated nonsense from filling memory.
+const maxDiagnostics = 200_000
+
+var errTooMany = fmt.Errorf("there are more than %d problems in one module, so the rest was not checked", maxDiagnostics)
+
 // All checks the top level and the given functions, on all cores, and then the
 // limits on memory. The diagnostics are in file order. If a function cannot be
 // read, those of the others still come with the first such error.
@@ -134,6 +143,10 @@ func (c *Checker) All(ctx context.Context, functions []*model.Function) ([]model
 	var failure error
 	for r, err := range model.Map(ctx, c.module, functions, work) {
 		all, usages, failure = append(all, r.diagnostics...), append(usages, r.usage), cmp.Or(failure, err)
+		if len(all) > maxDiagnostics {
+			model.SortDiagnostics(all)
+			return all[:maxDiagnostics], errTooMany
+		}
 	}
 	p, memory := pass{Checker: c}, layout.NewMemory(c.table, usages)
 	for _, rule := range rules {

@@ -25,7 +25,7 @@ var (
 
 func checkTopDirectives(p *pass) {
 	for item := range p.items(model.DirectiveItem) {
-		if !slices.Contains(topDirectives, item.Name) {
+		if isStray(item) {
 			p.strayDirective(atItem(item), item.Name, topDirectives)
 		}
 		for _, arg := range item.Args {
@@ -50,6 +50,10 @@ func checkTopDirectives(p *pass) {
 	}
 }
 
+func isStray(item *model.Item) bool {
+	return item.Kind == model.DirectiveItem && !slices.Contains(topDirectives, item.Name)
+}
+
 // inside runs a check on the statements of an item outside functions.
 func (p *pass) inside(item *model.Item, check func(*pass)) {
 	body, err := p.module.Body(item.Extent)
@@ -68,7 +72,7 @@ var lineMarker = regexp.MustCompile(`^#\s*(line\s+)?\d`)
 func checkPreprocessor(p *pass) {
 	for _, s := range p.statements(model.Comment) {
 		if text := s.Span.In(p.body.Text); strings.HasPrefix(text, "#") && !lineMarker.MatchString(text) {
-			p.errorf(atSpan(s.Span), "ptxas has no preprocessor: run `cpp` on the file first")
+			p.errorf(atSpan(s.Span), "ptxas has no preprocessor: run `cpp` on the file first, or start a comment with `//`")
 		}
 	}
 }

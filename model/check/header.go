@@ -34,11 +34,13 @@ func checkHeader(p *pass) {
 	if !p.broken[items[0]] {
 		p.checkVersion(items[0])
 	}
+	// Stray text, such as a ";" after a directive, has its own error.
+	items = slices.DeleteFunc(items, func(item *model.Item) bool { return item.Kind == model.InvalidItem && item.Size == 1 })
 	end := 1
 	for is(end, ".target") {
 		end++
 	}
-	if next := items[min(1, len(items)-1)]; end == 1 && !p.broken[next] {
+	if next := items[min(1, len(items)-1)]; end == 1 && !p.hasOwnError(next) {
 		p.errorf(atItem(next), "`.target` must follow `.version`, as in `.target sm_80`")
 	}
 	for i, item := range items {
@@ -54,11 +56,17 @@ func checkHeader(p *pass) {
 	}
 }
 
+// hasOwnError reports whether an item in the header's place is reported by another
+// rule, as a misspelt ".version" is.
+func (p *pass) hasOwnError(item *model.Item) bool {
+	return p.broken[item] && item.Function == nil || isStray(item) && p.version <= isa.NewestVersion
+}
+
 func (p *pass) noHeader(first *model.Item) {
 	isFragment := func(f *model.Function) bool { return f.Kind == model.Fragment }
 	if p.module.Targets == nil && slices.ContainsFunc(p.module.Functions, isFragment) {
 		p.warnf(atItem(first), "this is a fragment with no header, so its names, version and target are not checked")
-	} else if !p.broken[first] {
+	} else if !p.hasOwnError(first) {
 		p.errorf(atItem(first), "a module starts with `.version` and `.target`, as in `.version 8.0 .target sm_80`")
 	}
 }
@@ -81,7 +89,9 @@ func (p *pass) checkTarget(at place, words []string, first bool) {
 			if lowest := target.LowestVersion(); p.before(lowest) {
 				p.errorf(at, "`%s` needs `.version %s` or later, and the module declares %s", word, lowest, p.version)
 			}
-		case isArchitecture || !slices.Contains(targetOptions, word):
+		case isArchitecture:
+			p.unknownf(at, "unknown target %s; the nearest below it is `%s`", quote(word), knownBelow(target))
+		case !slices.Contains(targetOptions, word):
 			p.unknownf(at, "unknown target %s%s", quote(word), didYouMean(word, targetWords()))
 		case first && i == 0:
 			p.errorf(at, "`.target` starts with an architecture such as `sm_80`, and `%s` comes after it", word)
@@ -93,6 +103,16 @@ func (p *pass) checkTarget(at place, words []string, first bool) {
 			p.errorf(at, "`debug` needs the debug sections, and the module has none")
 		}
 	}
+}
+
+func knownBelow(unknown isa.Target) isa.Target {
+	nearest := isa.AllTargets.Lowest()
+	for _, target := range isa.AllTargets.List() {
+		if target.Suffix == 0 && target.Number <= unknown.Number {
+			nearest = target
+		}
+	}
+	return nearest
 }
 
 func targetWords() []string {

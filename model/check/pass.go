@@ -42,6 +42,9 @@ func atFunction(f *model.Function) place {
 }
 
 func (p *pass) report(at place, severity model.Severity, message string) {
+	if len(p.inBody)+len(p.diagnostics) > 2*maxDiagnostics {
+		return
+	}
 	if at.column == 0 {
 		p.inBody = append(p.inBody, model.Diagnostic{Column: int(at.offset), Severity: severity, Message: message})
 	} else {
@@ -139,10 +142,12 @@ func quote(text string) string {
 // didYouMean returns the end of a message about an unknown word, or "".
 func didYouMean(word string, candidates []string) string {
 	if near := isa.Suggest(word, candidates); near != "" && near != word {
-		return ": did you mean " + quote(near) + "?"
+		return suggestion(near)
 	}
 	return ""
 }
+
+func suggestion(word string) string { return "; did you mean " + quote(word) + "?" }
 
 func plural(n int, noun string) string {
 	if n == 1 {

@@ -29,6 +29,8 @@ func (r *resolver) run(n *Names) {
 		s := &n.Body.Statements[i]
 		n.firstRef = append(n.firstRef, int32(len(n.Refs)))
 		r.here.Statement = int32(i)
+		// A body that has lost its opening brace starts all the same.
+		inHeader = inHeader && s.Depth == 0
 		switch s.Kind {
 		case model.Instruction:
 			r.useOperands(s)
