@@ -27,6 +27,8 @@ type Query struct {
 
 // term is one word of a query.
 type term struct {
+	text    string // without "!"
+	name    string // the symbol, register or file that it names, if any
 	negated bool
 	// outline decides from a mnemonic and the function that it is in.
 	outline func(*isa.Mnemonic, *model.Function) verdict
@@ -72,7 +74,7 @@ func Parse(text string) (*Query, error) {
 			if err != nil {
 				return nil, err
 			}
-			t.negated = negated
+			t.text, t.negated = choice, negated
 			clause = append(clause, t)
 		}
 		q.clauses = append(q.clauses, clause)

@@ -132,7 +132,7 @@ func parseSymbol(word, text string) (term, error) {
 		return term{}, fmt.Errorf("%q needs a name as the PTX spells it, as in %%r12 or sym:vprintf", word)
 	}
 	name, selector := parts[1], parts[2]
-	return term{outline: undecided, statement: func(b *body, index int) bool {
+	return term{name: name, outline: undecided, statement: func(b *body, index int) bool {
 		s, found := &b.Statements[index], false
 		if !strings.Contains(s.Span.In(b.Text), name) {
 			return false
@@ -162,6 +162,7 @@ func parseSource(word, text string) (term, error) {
 	file := strings.TrimPrefix(parts[1], "./")
 	line, _ := strconv.Atoi(parts[2])
 	return term{
+		name:        file,
 		needsSource: true,
 		outline:     func(_ *isa.Mnemonic, f *model.Function) verdict { return possible(f.HasLineInfo) },
 		statement: func(b *body, index int) bool {

@@ -23,13 +23,14 @@ func (a *app) checkCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "check [INPUT...]",
 		Short: "Report what the assembler would reject, and broken guards",
-		Long: `Report what ptxas would reject, without needing it. The exit code is 1 for an error or a broken guard.
+		Long: `Report what ptxas would reject, without needing it. The exit code is 1 for an
+error or a broken guard.
 
 Besides syntax, it checks:
 
 ` + ruleList() + `
-A guard is a query: see "ptxview grep --help". No selected function may hold what
---forbid matches, and each selected kernel must hold what --require matches.
+A guard is a query: see "ptxview grep --help". No selected function may hold
+what --forbid matches, and each selected kernel must hold what --require does.
 A guard that cannot be decided gives exit code 2.`,
 		Example: `  ptxview check k.ptx
   ptxview check k.ptx --forbid is:f64 --forbid local
@@ -50,6 +51,7 @@ A guard that cannot be decided gives exit code 2.`,
 				a.message("ptxview", "warning", "--forbid: "+doubt)
 			}
 		}
+		c.spelling = query.NewSpelling(slices.Concat(c.forbid, c.require)...)
 		a.answersAtEnd = true
 		return c.run(cmd.Context(), args)
 	}
@@ -57,9 +59,10 @@ A guard that cannot be decided gives exit code 2.`,
 }
 
 func ruleList() string {
+	const indent, width = 16, 80
 	var list strings.Builder
 	for _, rule := range check.Rules() {
-		fmt.Fprintf(&list, "  %-13s %s\n", rule.Name, strings.ReplaceAll(rule.Doc, "`", ""))
+		fmt.Fprintf(&list, "  %-13s %s\n", rule.Name, wrap(strings.ReplaceAll(rule.Doc, "`", ""), indent, width))
 	}
 	return list.String()
 }
@@ -81,6 +84,7 @@ type checkRun struct {
 	read            *reader
 	json            *bool
 	forbid, require []*query.Query
+	spelling        *query.Spelling
 
 	bodies, kernels, errors int
 	blind                   map[string]bool // inputs that lack the line information for a guard
@@ -117,6 +121,8 @@ func (c *checkRun) run(ctx context.Context, paths []string) error {
 		c.fail("ptxview", errors.New("--require has no kernel to hold in: none is selected"))
 	case len(c.forbid) > 0 && c.bodies == 0:
 		c.fail("ptxview", errors.New("--forbid has no code to look at: no function with a body is selected"))
+	case len(c.blind) == 0:
+		c.reportAbsentNames()
 	}
 	if *c.json {
 		return c.closeDocument(document, c.read)
@@ -127,6 +133,16 @@ func (c *checkRun) run(ctx context.Context, paths []string) error {
 	return nil
 }
 
+func (c *checkRun) reportAbsentNames() {
+	for _, absent := range c.spelling.Absent() {
+		if absent.Mistaken {
+			c.fail("ptxview", errors.New(absent.String()))
+		} else {
+			c.message("ptxview", "warning", absent.String())
+		}
+	}
+}
+
 // module returns a module's diagnostics and broken guards, in file order.
 func (c *checkRun) module(ctx context.Context, m *model.Module, functions []*model.Function) []model.Diagnostic {
 	diagnostics, err := check.New(scope.NewTable(m)).All(ctx, functions)
@@ -135,6 +151,7 @@ func (c *checkRun) module(ctx context.Context, m *model.Module, functions []*mod
 	bodies := slices.DeleteFunc(slices.Clone(functions), func(f *model.Function) bool { return !f.Defined })
 	kernels := slices.DeleteFunc(slices.Clone(bodies), func(f *model.Function) bool { return f.Kind == model.Func })
 	c.bodies, c.kernels = c.bodies+len(bodies), c.kernels+len(kernels)
+	c.spelling.Look(ctx, m, bodies)
 	for _, guard := range c.forbid {
 		for result, err := range guard.Find(ctx, m, c.answerable(guard, m, bodies)) {
 			c.failed(ctx, moduleName(m), err)

@@ -109,7 +109,9 @@ func (c *comparison) printFigures(f *diff.Function) {
 		}
 	}
 	if len(same) > 0 {
-		c.printf("%s%s\n", indent, c.Paint("still "+strings.Join(same, ", "), style.Dim))
+		for line := range strings.Lines(c.wrapped("still "+strings.Join(same, ", "), len(indent))) {
+			c.printf("%s%s\n", indent, c.Paint(strings.TrimSpace(line), style.Dim))
+		}
 	}
 }
 

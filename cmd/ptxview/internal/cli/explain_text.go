@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/charmbracelet/x/ansi"
-
 	"ptxview/model/explain"
 	"ptxview/model/isa"
 	"ptxview/views/style"
@@ -95,20 +93,15 @@ func (e *explainer) printRows(rows [][]string) {
 		}
 	}
 	for _, row := range rows {
-		line := "  "
+		line, column := "  ", len("  ")
 		for i, cell := range row[:len(row)-1] {
 			line += style.Pad(e.Paint(cell, colors[i]), widths[i]) + "  "
+			// A cell too wide for its column gets a line of its own.
+			if column += widths[i] + len("  "); style.Width(line) > column {
+				e.printf("%s\n", strings.TrimRight(line, " "))
+				line = strings.Repeat(" ", column)
+			}
 		}
-		e.printf("%s\n", strings.TrimRight(line+e.wrapped(row[len(row)-1], style.Width(line)), " "))
+		e.printf("%s\n", strings.TrimRight(line+e.wrapped(row[len(row)-1], column), " "))
 	}
-}
-
-// wrapped fits text that starts at a column between there and the terminal's edge.
-func (e *explainer) wrapped(text string, column int) string {
-	const narrowest = 20
-	text = style.Printable(text)
-	if room := e.width() - column; room >= narrowest {
-		return strings.ReplaceAll(ansi.Wrap(text, room, ""), "\n", "\n"+strings.Repeat(" ", column))
-	}
-	return text
 }

@@ -99,6 +99,7 @@ func (g *grep) run(ctx context.Context, paths []string) error {
 		g.read.parse.OutlineOnly = !g.query.NeedsBodies()
 	}
 	var lines lineInformation
+	spelling := query.NewSpelling(g.query)
 	for m, functions := range g.read.modules(ctx, paths) {
 		if !lines.note(m, g.query.Answerable(m, functions)) {
 			continue
@@ -118,12 +119,14 @@ func (g *grep) run(ctx context.Context, paths []string) error {
 				}
 			}
 		}
+		if total == 0 {
+			spelling.Look(ctx, m, functions)
+		}
 	}
 	answered := lines.report(g.app)
 	if total == 0 {
-		g.answerNo()
-		if doubt := g.query.Doubt(); doubt != "" && answered {
-			g.message("ptxview", "warning", doubt)
+		if g.answerNo(); answered {
+			g.explainNothing(spelling)
 		}
 	}
 	switch {
@@ -140,6 +143,18 @@ func (g *grep) run(ctx context.Context, paths []string) error {
 		g.printf("%d\n", total)
 	}
 	return nil
+}
+
+// explainNothing says what else a query that found nothing may have meant.
+func (g *grep) explainNothing(spelling *query.Spelling) {
+	if doubt := g.query.Doubt(); doubt != "" {
+		g.message("ptxview", "warning", doubt)
+	}
+	for _, absent := range spelling.Absent() {
+		if absent.Near != "" {
+			g.message("ptxview", "warning", absent.String())
+		}
+	}
 }
 
 func (g *grep) list(document *export.Document, m *model.Module, result query.Result, first bool) {
