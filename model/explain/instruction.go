@@ -19,6 +19,11 @@ type instruction struct {
 func explainInstruction(names *scope.Names, index int) *Explanation {
 	var decoder Decoder
 	s := &names.Body.Statements[index]
+	if isBare(names.Body, s) && !s.Broken {
+		if e := partial(s.Op); e != nil {
+			return e
+		}
+	}
 	in := &instruction{s, names.Body, decoder.bind(names, index)}
 	e := &Explanation{Title: s.Op.Name, Summary: s.Op.Summary, Modifiers: s.Op.Modifiers}
 	if !s.Op.Known {
@@ -40,11 +45,16 @@ func explainInstruction(names *scope.Names, index int) *Explanation {
 	}
 	e.Problems = in.problems(names.Table.Module)
 	if len(in.binding.Problems) == 0 && !s.Broken {
+		e.Problems = append(e.Problems, in.conventionWarning(decoder.unconventional)...)
 		e.Needs = needsOf(&in.binding)
 		e.Lanes = in.lanes()
-		e.Details = slices.DeleteFunc(in.details(), func(s Section) bool { return len(s.Facts)+len(s.Picture) == 0 })
+		e.Details = withContent(in.details())
 	}
 	return e
+}
+
+func withContent(sections []Section) []Section {
+	return slices.DeleteFunc(sections, func(s Section) bool { return len(s.Facts)+len(s.Picture) == 0 })
 }
 
 func needsOf(b *isa.Binding) *Needs {

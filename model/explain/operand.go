@@ -27,6 +27,9 @@ type Operand struct {
 type Decoder struct {
 	args     scope.Args
 	operands []Operand
+	// unconventional holds what would be wrong with the last instruction if its
+	// undeclared registers had the types that their names suggest.
+	unconventional []isa.Problem
 }
 
 // Operands describes the operands of the instruction at an index of the body
@@ -38,26 +41,18 @@ func (d *Decoder) Operands(names *scope.Names, index int) []Operand {
 
 func (d *Decoder) bind(names *scope.Names, index int) isa.Binding {
 	s := &names.Body.Statements[index]
-	if len(s.Operands) == 0 && !strings.HasSuffix(s.Span.In(names.Body.Text), ";") {
+	d.unconventional = nil
+	if isBare(names.Body, s) {
 		return s.Op.Bare()
 	}
 	args := d.args.Of(names, index)
-	guessed := guessPredicates(s, args)
-	if binding := s.Op.Bind(args); !guessed || len(binding.Problems) == 0 {
+	guessed := guessDeclarations(s.Operands, args, false)
+	binding := s.Op.Bind(args)
+	if !guessed || len(binding.Problems) == 0 {
 		return binding
 	}
+	d.unconventional = binding.Problems
 	return s.Op.Bind(d.args.Of(names, index))
-}
-
-// guessPredicates takes an undeclared %p1 for a predicate, as every compiler
-// does. That tells some forms apart, such as the two of cp.async with four operands.
-func guessPredicates(s *model.Statement, args []isa.Arg) (guessed bool) {
-	for i := range args {
-		if args[i].Kind == isa.ArgRegister && args[i].Type.Bits == 0 && strings.TrimRight(s.Operands[i].Name, "0123456789") == "%p" {
-			args[i].Type, guessed = isa.LookupType("pred")
-		}
-	}
-	return guessed
 }
 
 func (d *Decoder) describe(names *scope.Names, index int, binding *isa.Binding) []Operand {
@@ -226,7 +221,7 @@ func Brief(body *model.Body, o *model.Operand) string {
 
 func isRun(registers []model.Operand, step int) bool {
 	first := registers[0].Name
-	stem := strings.TrimRight(first, "0123456789")
+	stem := stemOf(first)
 	start, _ := strconv.Atoi(first[len(stem):])
 	for i, register := range registers {
 		if register.Name != stem+strconv.Itoa(start+i*step) || register.Selector != "" {

@@ -28,12 +28,13 @@ func (a *app) explainCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "explain STATEMENT",
 		Short: "Say what an instruction does and what it needs",
-		Long: `Decode one instruction, a bare mnemonic, a directive or a special register. With
-"-", read one from each line of standard input. Registers need no declarations.
-The exit code is 1 if a statement is illegal, or with --arch illegal on that target.
+		Long: `Decode one instruction, a mnemonic or its start, a directive or a special
+register. With "-", read one from each line of standard input. Registers need no
+declarations. The exit code is 1 if a statement is illegal, or with --arch
+illegal on that target.
 
-With --module, the arguments are inputs, and the answer is the lowest .version and
-.target that each of their modules could declare.`,
+With --module, the arguments are inputs, and the answer is the lowest .version
+and .target that each of their modules could declare.`,
 		Example: `  ptxview explain 'vadd4.u32.s32.s32.sat d.b10, a.b1127, b, c;'
   ptxview explain wgmma.mma_async.sync.aligned.m64n128k16.f32.bf16.bf16
   ptxview explain --module k.ptx`,
