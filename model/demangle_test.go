@@ -19,4 +19,7 @@ func TestReadableNames(t *testing.T) {
 			t.Errorf("%s is %q and %q, want %q", mangled, got.Short, got.Plain, want)
 		}
 	}
+	if got := (&model.Function{Name: "_ZNK3geo6Circle4areaEv", Kind: model.Func}).Names().Short; got != "Circle::area() const" {
+		t.Errorf("a method is %q", got)
+	}
 }

@@ -101,6 +101,7 @@ func (f *Finder) candidates(r request) []string {
 	}
 	paths = append(paths, r.path)
 	under(beside)
+	under(filepath.Join(beside, "src"))
 	return paths
 }
 

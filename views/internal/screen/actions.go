@@ -14,6 +14,7 @@ type action struct {
 	binding key.Binding
 	run     func(*Explorer)
 	when    func(*Explorer) bool // nil for everywhere
+	topics  string               // more words that the palette finds it by
 
 	// The footer shows the hints of the lowest ranks that fit.
 	hint   string
@@ -39,6 +40,11 @@ func (a action) only(when func(*Explorer) bool) action {
 	return a
 }
 
+func (a action) about(topics string) action {
+	a.topics = topics
+	return a
+}
+
 func (a action) hinted(rank int, hint string, when func(*Explorer) bool) action {
 	a.rank, a.hint, a.hintIf = rank, hint, when
 	return a
@@ -56,6 +62,10 @@ func inListing(e *Explorer) bool { return e.focus == e.listing }
 func inTable(e *Explorer) bool   { return e.table != nil && e.main == e.table }
 func canGoBack(e *Explorer) bool { return len(e.history.back) > 0 }
 func isFinding(e *Explorer) bool { return inCode(e) && (e.finding != nil || e.results != nil) }
+
+func hasSource(e *Explorer) bool {
+	return inCode(e) && e.listing.sheet.Module != nil && e.listing.missingLines() == ""
+}
 
 func inComparison(e *Explorer) bool {
 	_, ok := e.main.(*comparison)
@@ -105,12 +115,12 @@ func findingActions() []action {
 	return group("Find",
 		on("/", "Filter the table by name", func(e *Explorer) { e.table.askFilter() }).only(inTable).hinted(4, "filter", nil),
 		on("/", "Search opcodes and symbols", (*Explorer).askSearch).hinted(6, "search", nil),
-		on("f", "Find instructions by query", (*Explorer).askQuery).hinted(7, "find", inCode),
+		on("f", "Find instructions by query", (*Explorer).askQuery).about("grep").hinted(7, "find", inCode),
 		on("n", "Next match or change", func(e *Explorer) { e.step(1) }).
 			hinted(0, "next", func(e *Explorer) bool { return isFinding(e) || inComparison(e) }),
 		on("N", "Previous match or change", func(e *Explorer) { e.step(-1) }),
 		on(":", "Go to a line", (*Explorer).askLine),
-		on("!", "List errors and warnings", (*Explorer).listProblems),
+		on("!", "List errors and warnings", (*Explorer).listProblems).about("check problems diagnostics"),
 	)
 }
 
@@ -126,16 +136,16 @@ func followingActions() []action {
 
 func viewActions() []action {
 	return group("Show",
-		on("t", "The kernel table", (*Explorer).toggleTable).hinted(8, "table", inCode),
+		on("t", "The kernel table", (*Explorer).toggleTable).about("stats loads vectorised f64 local tensor").hinted(8, "table", inCode),
 		on("s", "Sort the table by the column", func(e *Explorer) { e.table.sortByCursor() }).only(inTable).hinted(3, "sort", nil),
-		on("p", "Profile and occupancy", (*Explorer).showProfile).hinted(11, "profile", nil),
-		on("m", "Parameters and memory layout", (*Explorer).showLayout).hinted(14, "memory", nil),
-		on("s", "Source file beside the PTX", func(e *Explorer) { e.toggleSide(e.sources) }).hinted(10, "source", inCode),
+		on("p", "Profile and occupancy", (*Explorer).showProfile).about("registers spills loops mix").hinted(11, "profile", nil),
+		on("m", "Parameters and memory layout", (*Explorer).showLayout).about("shared offsets padding launch").hinted(14, "memory", nil),
+		on("s", "Source file beside the PTX", func(e *Explorer) { e.toggleSide(e.sources) }).hinted(4, "source", hasSource),
 		on("a", "SASS beside the PTX", func(e *Explorer) { e.toggleSide(e.machine) }).hinted(15, "SASS", inCode),
-		on("i", "The inspector, in full", (*Explorer).inspect),
-		on("A", "Assemble all with ptxas", (*Explorer).startAssembling).hinted(9, "ptxas", func(e *Explorer) bool { return inTable(e) && !e.assembler.on }),
+		on("i", "The inspector, in full", (*Explorer).inspect).about("explain"),
+		on("A", "Assemble all with ptxas", (*Explorer).startAssembling).about("registers spills").hinted(9, "ptxas", func(e *Explorer) bool { return inTable(e) && !e.assembler.on }),
 		on("x", "Stop assembling", (*Explorer).stopAssembling).hinted(0, "stop ptxas", func(e *Explorer) bool { return e.tasks.busy(assembleTask) }),
-		on("D", "Diff against the last build", (*Explorer).showChanges).hinted(0, "changes", func(e *Explorer) bool { return e.previous != nil && inCode(e) }),
+		on("D", "Diff against the last build", (*Explorer).showChanges).about("compare changes").hinted(3, "diff", func(e *Explorer) bool { return inCode(e) && (e.previous != nil || len(e.inputs()) == 2) }),
 		on("z", "Fold or unfold the loop", func(e *Explorer) { e.listing.toggleFold() }).only(inCode),
 		on("S", "Source lines, or .loc", func(e *Explorer) { e.listing.toggleInterleaving() }),
 		on("r", "Raw or demangled names", (*Explorer).toggleRaw),

@@ -63,6 +63,10 @@ func (e *Explorer) startAssembling() {
 	e.assembler.on, e.assembler.failure = true, nil
 	e.assembleView()
 	e.assembleNext()
+	if report, ok := e.main.(*list); ok {
+		report.window = window{}
+		report.invalidate()
+	}
 }
 
 func (e *Explorer) stopAssembling() {
@@ -153,5 +157,8 @@ func (e *Explorer) figuresChanged() {
 	}
 	if report, ok := e.main.(*list); ok {
 		report.invalidate()
+	}
+	if e.results != nil {
+		e.results.invalidate()
 	}
 }

@@ -23,7 +23,9 @@ func (e *Explorer) header() string {
 	left := paint.Text(paint.Accent|paint.Bold, " ptxview ")
 	var facts []string
 	if m := e.listing.sheet.Module; m != nil {
-		left = left.Add(paint.Bold, " "+inputName(m))
+		if left = left.Add(paint.Bold, " "+inputName(m)); len(e.inputs()) > 1 {
+			left = left.Add(paint.Faint, " of "+style.Plural(len(e.inputs()), "file"))
+		}
 		if m.Version != "" {
 			facts = append(facts, "PTX "+m.Version)
 		}
@@ -32,7 +34,7 @@ func (e *Explorer) header() string {
 		}
 	}
 	s := e.snapshot
-	if len(s.Modules) > 1 {
+	if len(s.Modules) > len(e.inputs()) {
 		facts = append(facts, style.Plural(len(s.Modules), "module"))
 	}
 	if s.Kernels > 0 || s.Functions == 0 {
@@ -76,7 +78,9 @@ func (e *Explorer) status() (line paint.Line) {
 	case warnings > 0:
 		line = line.Add(paint.Warning, "▲ "+style.Plural(warnings, "warning")+" (!) ")
 	}
-	if e.config.Changes != nil {
+	if e.stale {
+		line = line.Add(paint.Warning|paint.Bold, "out of date ")
+	} else if e.config.Changes != nil {
 		line = line.Add(paint.Faint, "watching ")
 	}
 	return line
@@ -99,16 +103,25 @@ func (e *Explorer) loadingBar() string {
 	return e.theme.Lipgloss(paint.Accent).Render(bar.ViewAs(float64(done)/float64(total)) + " ")
 }
 
-// footer is the bottom row: a prompt, a message, or the keys that matter most here.
-func (e *Explorer) footer() string {
+// footer is the bottom of the screen: a prompt, a message, or the keys that matter most here.
+func (e *Explorer) footer() (rows []string) {
+	const longestMessage = 3
+	message := e.notice
 	switch {
 	case e.prompt != nil:
-		return e.promptRow()
-	case e.notice != nil:
-		return e.theme.Render(paint.Text(paint.Plain, " ").Join(e.notice), e.width, paint.NoShade)
-	case e.keyboard.awaited != nil:
-		return e.theme.Render(faint(" Waiting for more of the input… (esc gives up)"), e.width, paint.NoShade)
+		return []string{e.promptRow()}
+	case message == nil && e.keyboard.awaited != nil:
+		message = faint("Waiting for more of the input… (esc gives up)")
+	case message == nil:
+		return []string{e.keyRow()}
 	}
+	for _, line := range message.Wrap(e.width-1, 0, longestMessage) {
+		rows = append(rows, e.theme.Render(paint.Text(paint.Plain, " ").Join(line), e.width, paint.NoShade))
+	}
+	return rows
+}
+
+func (e *Explorer) keyRow() string {
 	keys := help.New()
 	keys.ShortSeparator = "  "
 	keys.Styles = help.Styles{ShortKey: e.theme.Lipgloss(paint.Accent), ShortDesc: e.theme.Lipgloss(paint.Faint)}
@@ -132,6 +145,9 @@ func hint(keys, what string) key.Binding {
 func (e *Explorer) hints() (hints []key.Binding) {
 	shown := slices.DeleteFunc(slices.Clone(actions), func(a action) bool { return a.hint == "" || !a.applies(e) || a.hintIf != nil && !a.hintIf(e) })
 	slices.SortStableFunc(shown, func(a, b action) int { return a.rank - b.rank })
+	if e.config.Pick {
+		hints = append(hints, hint("e", "pick and quit"))
+	}
 	for _, a := range shown {
 		keys, _, _ := strings.Cut(a.binding.Help().Key, ",")
 		if !slices.ContainsFunc(hints, func(h key.Binding) bool { return h.Help().Key == keys }) {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"ptxview/model"
 	"ptxview/model/diff"
 	"ptxview/views/internal/paint"
 	"ptxview/views/internal/workspace"
@@ -19,11 +20,11 @@ func (e *Explorer) comparing() bool {
 	return inComparison(e) || ok && report.title == changesTitle
 }
 
-// showChanges compares this build with the last, and opens the first changed function.
+// showChanges compares this build with the last, or the second input with the first, and opens the first changed function.
 func (e *Explorer) showChanges() {
 	switch {
-	case e.previous == nil:
-		e.say("There is no earlier build: use --watch, or ptxview diff --interactive OLD NEW.")
+	case e.previous == nil && len(e.inputs()) != 2:
+		e.say("There is no earlier build: open two inputs, or use --watch.")
 		return
 	case inComparison(e):
 		e.showReport(e.changeList(e.main.(*comparison).report))
@@ -38,10 +39,24 @@ func (e *Explorer) showChanges() {
 	})
 }
 
+// inputs returns the files that have modules.
+func (e *Explorer) inputs() (names []string) {
+	for _, m := range e.snapshot.Modules {
+		names = append(names, m.Input)
+	}
+	return slices.Compact(names)
+}
+
 func (e *Explorer) compare() {
 	previous, w, now := e.previous, e.workspace, e.snapshot
 	e.background(answerTask, func(ctx context.Context) (func(), error) {
-		before := previous.Wait(ctx)
+		before := now
+		if previous != nil {
+			before = previous.Wait(ctx)
+		} else {
+			second := slices.IndexFunc(now.Modules, func(m *model.Module) bool { return m.Input != now.Modules[0].Input })
+			before.Modules, now.Modules = now.Modules[:second], now.Modules[second:]
+		}
 		if len(before.Modules) == 0 {
 			return func() { e.snapshot.Failures = slices.Concat(before.Failures, now.Failures); e.quit() }, nil
 		}
@@ -67,10 +82,15 @@ func (e *Explorer) changeList(report *diff.Report) *list {
 	changes, changed := e.newList(changesTitle), differing(report)
 	changes.corner = faint(fmt.Sprintf("%s differ, %s the same", style.Count(len(changed)), style.Count(len(report.Functions)-len(changed))))
 	changes.empty = "Nothing changed, apart from any numbering, comments and line information."
+	changes.subject = &nowhere
 	changes.build = func(int) {
 		for _, f := range changed {
 			name := paint.Text(statusStyle(f.Status), fmt.Sprintf(" %-8s", f.Status)).Add(paint.Plain, e.functionName(f.Latest().Function))
-			changes.add(entry{line: name, right: changeCounts(f).Add(paint.Plain, " "), open: func() { e.openComparison(report, f, 1, true) }})
+			r := entry{line: name, right: changeCounts(f).Add(paint.Plain, " "), open: func() { e.openComparison(report, f, 1, true) }}
+			if f.New.Function != nil {
+				r.place = new(workspace.PlaceOf(slices.Index(e.snapshot.Modules, f.New.Module), f.New.Function.Extent))
+			}
+			changes.add(r)
 			if f.Status == diff.Changed {
 				changes.add(entry{draw: func(int) paint.Line { return paint.Text(paint.Plain, paint.Spaces(9)).Join(e.figureLine(f)) }})
 			}
@@ -107,11 +127,11 @@ func (e *Explorer) figureLine(f *diff.Function) (line paint.Line) {
 		if line != nil {
 			line = line.Add(paint.Faint, dot)
 		}
-		line = line.Add(paint.Faint, name+" ").Add(paint.Plain, style.Count(before)+" → "+style.Count(after))
+		line = line.Add(paint.Faint, name+": ").Add(paint.Plain, style.Count(before)+" → "+style.Count(after))
 	}
 	before, hasBefore := e.assembler.kernels[f.Old.Function]
 	if after, hasAfter := e.assembler.kernels[f.New.Function]; hasBefore && hasAfter {
-		line = faint("registers ").Add(paint.Plain, fmt.Sprint(before.Registers, " → ", after.Registers))
+		line = faint("registers: ").Add(paint.Plain, fmt.Sprint(before.Registers, " → ", after.Registers))
 		add("spilled bytes", before.SpillStoreBytes, after.SpillStoreBytes)
 	}
 	for _, figure := range f.Figures() {

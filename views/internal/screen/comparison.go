@@ -116,15 +116,15 @@ func (c *comparison) statement() (*version, int) {
 }
 
 // place returns the cursor's row in the new build, or the nearest above it.
-func (c *comparison) place() (workspace.Place, bool) {
+func (c *comparison) place() workspace.Place {
 	v := &c.sides[newSide]
 	for i := c.cursor; i >= 0 && v.Function != nil; i-- {
 		if index := c.aligned.Rows[i].New; index != diff.Absent {
 			s := &v.body.Statements[index]
-			return workspace.Place{Slot: slices.Index(c.snapshot.Modules, v.Module), Line: s.Line, Offset: v.body.Extent.Offset + int64(s.Span.Start)}, true
+			return workspace.Place{Slot: slices.Index(c.snapshot.Modules, v.Module), Line: s.Line, Offset: v.body.Extent.Offset + int64(s.Span.Start)}
 		}
 	}
-	return workspace.Place{}, false
+	return nowhere
 }
 
 func (c *comparison) move(rows int)     { c.moveBy(rows, len(c.aligned.Rows)) }
@@ -135,13 +135,7 @@ func (c *comparison) click(x, y int) bool {
 	return y >= comparisonHeadRows && c.clickRow(y-comparisonHeadRows, len(c.aligned.Rows))
 }
 
-func (c *comparison) enter() {
-	if at, ok := c.place(); ok {
-		c.goTo(at)
-	} else {
-		c.say("The new build does not have this function.")
-	}
-}
+func (c *comparison) enter() { c.goTo(c.place()) }
 
 const comparisonHeadRows = 2
 

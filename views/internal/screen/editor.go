@@ -56,7 +56,7 @@ func copyOf(m *model.Module) (path string, err error) {
 	if err != nil {
 		return "", err
 	}
-	file, err := os.CreateTemp("", "ptxview-*.ptx")
+	file, err := os.CreateTemp("", "temporary-copy-*.ptx")
 	if err != nil {
 		return "", err
 	}

@@ -54,6 +54,7 @@ type Explorer struct {
 	stalled   bool // a pipe is open, and has gone quiet
 	// previous is the build before this one: the baseline, or the one before a reload.
 	previous *workspace.Workspace
+	stale    bool // the inputs have changed into something that cannot be shown
 
 	outline   *outline
 	listing   *listing

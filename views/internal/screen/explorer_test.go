@@ -99,8 +99,7 @@ func TestACountLeadsToItsSourceAndBack(t *testing.T) {
 
 func TestNumbaF64LeadsToItsPythonLine(t *testing.T) {
 	path := fixture.Shared(t, "corpus/jit/numba-histogram-lineinfo.ptx")
-	open(t, 120, 40, file{path, fixture.Read(t, path)}).shows("histogram(").press("ff64\rs").shows("numba_kernels.py:30").
-		press("\t\r"+fixture.Shared(t, "corpus/jit/src")+"\r").shows("per line", "log")
+	open(t, 120, 40, file{path, fixture.Read(t, path)}).shows("histogram(").press("ff64\rs").shows("numba_kernels.py:30", "per line", "log")
 }
 
 func TestSourceAndListingFollowEachOther(t *testing.T) {
@@ -111,13 +110,15 @@ func TestSourceAndListingFollowEachOther(t *testing.T) {
 	openTour(t).press("s").shows("no line information", "-lineinfo")
 	moved := sample(t, "matmul.ptx")
 	moved.name, moved.text = "elsewhere/k.ptx", strings.ReplaceAll(moved.text, "src/matmul.cu", "/gone/matmul.cu")
-	open(t, 200, 50, moved).press(":119\rs").shows("Line 25 cannot be shown: /gone/matmul.cu", "--source-dir")
+	open(t, 200, 50, moved).press(":119\rs").shows("Line 25 cannot be shown: /gone/matmul.cu", "--source-dir").
+		press("\t\r/nowhere\r").shows("it is not there").press("\x15" + fixture.Sample("src") + "\r").shows("per line")
 	open(t, 200, 50, moved, func(c *Config) { c.SourceDirs = []string{fixture.Sample("src")} }).press(":119\r").shows("matmul.cu:25 __syncthreads();")
 }
 
 func TestReports(t *testing.T) {
 	d := open(t, 120, 60, sample(t, "matmul.ptx")).press("m").shows("Parameters 36 B", "Shared 2,112 B", "1,024 1,088 4 b8[1088] Bs", "param_2 float*")
 	d.press("p").shows("Instruction mix", "shared loads 32 8", "depth-2 loop", "A runs it").press("A").shows("/nowhere/ptxas")
+	d.press("]").shows("Profile of matmul_tiled<double").press("[").shows("Profile of matmul_tiled<float")
 	d.press("\r").shows("narrow global accesses", "ld.global.f32")
 	d.press("\x10kernel tab\r").shows("Kernel table").press("?").shows("Keys", "Export the selection as JSON").press("?").shows("Kernel table")
 }
@@ -218,17 +219,23 @@ func TestWatchKeepsThePlace(t *testing.T) {
 	}
 	for _, unfinished := range []string{"", tour[:40], strings.Split(tour, "%r1, 1;")[0]} {
 		rewrite(unfinished)
-		d.at("setp.lt").shows("incomplete")
+		d.at("setp.lt").shows("incomplete", "out of date")
 	}
 	rewrite("// new\n// lines\n" + strings.Replace(tour, "%r1, 9", "%r1, 7", 1))
-	d.at("setp.lt.u32 %p1, %r1, 7").shows("Reloaded").press("D").shows("-14 setp.lt.u32 %p1, %r1, 9;", "+16 setp.lt.u32 %p1, %r1, 7;")
+	rewrite(f.text) // the same again is no new build
+	d.at("setp.lt.u32 %p1, %r1, 7").shows("Reloaded").hides("out of date").press("D").shows("-14 setp.lt.u32 %p1, %r1, 9;", "+16 setp.lt.u32 %p1, %r1, 7;")
 }
 
 func TestComparingBuilds(t *testing.T) {
 	before := sample(t, "smooth-before.ptx")
 	d := open(t, 160, 40, sample(t, "smooth-after.ptx"), func(c *Config) { c.Baseline = openerOf(&before) })
-	d.shows("f64 7 → 0", "-54 mul.f64", "+74 mul.f32", "Load from global memory").press("h").shows("Load from memory")
+	d.shows("f64: 7 → 0", "-54 mul.f64", "+74 mul.f32", "Load from global memory").press("h").shows("Load from memory")
 	d.press("n").shows("added", "2 of 3").press("N\r").at("ld.global.nc.f32").press("\x7f\x7f").shows("Changes", "removed clear(float*)")
+	if d.press("Ge").shows("needs a function of the new build"); d.prompt != nil {
+		t.Error("a removed function was exported")
+	}
+	after := sample(t, "smooth-after.ptx")
+	open(t, 160, 40, after, func(c *Config) { c.Load = openerOf(&before, &after) }).press("D").shows("f64: 7 → 0").press("\r").at("ld.global.nc.f32")
 }
 
 func TestTemplateInstancesAreGrouped(t *testing.T) {

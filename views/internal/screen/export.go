@@ -43,6 +43,9 @@ func (s *selection) mayGrow() bool {
 
 // withSelection runs use on what the focused pane has selected, once it has all come.
 func (e *Explorer) withSelection(use func(*selection)) {
+	if !inCode(e) && !e.isOpen(e.here()) {
+		return
+	}
 	e.await(func(last bool) bool {
 		s := e.selection()
 		if s == nil || s.mayGrow() && !last && !e.stalled {

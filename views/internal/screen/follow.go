@@ -5,14 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"ptxview/model"
 	"ptxview/model/flow"
 	"ptxview/model/isa"
 	"ptxview/model/scope"
-	"ptxview/model/source"
 	"ptxview/views/internal/paint"
 	"ptxview/views/internal/workspace"
 	"ptxview/views/style"
@@ -195,93 +193,4 @@ func (e *Explorer) listAcrossModule(from *workspace.Page, heading, name string, 
 		results.corner, results.empty = faint(style.Count(total)), "There are none in this module."
 		return func() { e.notice = nil; e.showResults(results) }, nil
 	})
-}
-
-const widestEntry = 200
-
-// statementEntry is a row that quotes a statement and leads to it.
-func (e *Explorer) statementEntry(page *workspace.Page, statement, indent int) entry {
-	return entry{place: new(page.Place(statement)), draw: func(width int) paint.Line {
-		return paint.Text(paint.Plain, paint.Spaces(indent)).Join(e.quoteStatement(page, statement, width-indent))
-	}}
-}
-
-func (e *Explorer) quoteStatement(page *workspace.Page, statement, width int) paint.Line {
-	s := &page.Body.Statements[statement]
-	t := tokenizer{body: page.Body, names: page.Analyse().Names, function: page.Function(), index: statement, raw: e.raw}
-	number := faint(style.Pad(strconv.Itoa(s.Line), -len(strconv.Itoa(page.Body.Extent.EndLine))-1) + " ")
-	return number.Join(t.whole(width - number.Width()))
-}
-
-// listStatements lists some of a page's statements, under their source lines where they have any.
-func (e *Explorer) listStatements(page *workspace.Page, heading string, statements []int, files map[sourceKey]sourceFile) {
-	e.sources.learn(files)
-	results := e.newList(heading)
-	results.corner, results.empty = faint(style.Plural(len(statements), "instruction")), "There are none."
-	for _, group := range page.Locations.Group(statements) {
-		indent := 0
-		if group.Line.File != "" {
-			indent = 1
-			at := &source.Location{Line: group.Line}
-			if group.Caller.File != "" {
-				at.InlinedAt = &source.Location{Line: group.Caller}
-			}
-			results.add(entry{line: paint.Text(paint.Plain, " ").Join(e.sources.quote(page.Module, at)), right: faint("×" + style.Count(len(group.Statements)) + " ")})
-		}
-		for _, statement := range group.Statements {
-			results.add(e.statementEntry(page, statement, indent))
-		}
-	}
-	if f := page.Function(); f != nil && !f.HasLineInfo {
-		results.footnote = faint("no source lines: " + source.Hint(page.Module))
-	}
-	e.showResults(results)
-}
-
-// listFound lists the statements that find picks from the page of a place.
-func (e *Explorer) listFound(at workspace.Place, heading string, find func(*workspace.Page) []int) {
-	finder := e.sources.finder
-	e.withPage(at, func(_ context.Context, page *workspace.Page, _ *workspace.Analysis) (func(), error) {
-		statements, files := find(page), openSources(finder, page.Module, page.Locations.Counts())
-		return func() { e.listStatements(page, heading, statements, files) }, nil
-	})
-}
-
-func (e *Explorer) listCalls() {
-	e.withPage(e.here(), func(ctx context.Context, page *workspace.Page, analysis *workspace.Analysis) (func(), error) {
-		f := page.Function()
-		if f == nil {
-			return nil, errNoFunction
-		}
-		graph, err := flow.NewCallGraph(ctx, page.Table)
-		return func() { e.showResults(e.callList(page, analysis.Names, graph)) }, err
-	})
-}
-
-func (e *Explorer) callList(page *workspace.Page, names *scope.Names, graph *flow.CallGraph) *list {
-	f := page.Function()
-	results := e.newList("Calls of " + e.functionName(f))
-	at := func(line int) *workspace.Place { return &workspace.Place{Slot: page.Slot, Line: line} }
-	results.addLines(title(" Callees").Add(paint.Faint, "  "+style.Plural(len(graph.From(f)), "call")))
-	for _, site := range graph.From(f) {
-		if site.Line == e.listing.place().Line {
-			results.cursor = len(results.entries)
-		}
-		call := flow.CallAt(names, page.StatementAt(*at(site.Line)))
-		results.add(entry{line: faint(fmt.Sprint("  ", site.Line, " ")).Add(paint.Plain, e.callText(call)), place: at(site.Line)})
-		for _, callee := range site.Callees {
-			if site.Indirect {
-				results.add(entry{line: faint("      may run ").Add(paint.Symbol, e.functionName(callee)), place: new(workspace.PlaceOf(page.Slot, callee.Extent))})
-			}
-		}
-	}
-	results.addLines(title(" Callers").Add(paint.Faint, "  "+style.Plural(len(graph.To(f)), "call")))
-	for _, site := range graph.To(f) {
-		line := faint(fmt.Sprint("  ", site.Line, " ")).Add(paint.Symbol, e.functionName(site.Caller))
-		if site.Indirect {
-			line = line.Add(paint.Faint, "  through "+site.Name)
-		}
-		results.add(entry{line: line, place: at(site.Line)})
-	}
-	return results
 }

@@ -73,7 +73,8 @@ func (e *Explorer) View() string {
 	if e.width < smallestWidth || e.height < smallestHeight {
 		return "The window is too small."[:min(e.width, 24)]
 	}
-	height := e.height - 2
+	footer := e.footer()
+	height := e.height - 1 - len(footer)
 	e.areas = nil
 	if e.prompt != nil && e.prompt.choices != nil {
 		taken := e.prompt.rows(height)
@@ -90,7 +91,8 @@ func (e *Explorer) View() string {
 			rows[1+a.y+y] += line
 		}
 	}
-	rows[0], rows[e.height-1] = e.header(), e.footer()
+	rows[0] = e.header()
+	copy(rows[e.height-len(footer):], footer)
 	return strings.Join(rows, "\n")
 }
 

@@ -66,7 +66,7 @@ func (e *Explorer) askAction() {
 	var offered []action
 	for _, a := range slices.Concat(actions[len(movingActions()):], movingActions()) {
 		if a.applies(e) {
-			names, offered = append(names, a.binding.Help().Desc), append(offered, a)
+			names, offered = append(names, a.binding.Help().Desc+"  "+a.topics), append(offered, a)
 		}
 	}
 	p := e.ask("Run", "the name of an action")
@@ -75,7 +75,7 @@ func (e *Explorer) askAction() {
 		for _, i := range rankNames(names, text) {
 			a := offered[i]
 			p.choices.add(entry{
-				line:  paint.Text(paint.Plain, " ").Join(marked(names[i], text, paint.Plain)),
+				line:  paint.Text(paint.Plain, " ").Join(marked(a.binding.Help().Desc, text, paint.Plain)),
 				right: paint.Text(paint.Accent, a.binding.Help().Key+" "),
 				open:  func() { e.prompt = nil; a.run(e) },
 			})

@@ -60,6 +60,9 @@ func (n *inspector) read(in inspected) *reading {
 		r.problems = append(r.problems, paint.Text(severityStyle(d), severitySign(d)+" "+d.Message))
 	}
 	for _, m := range e.Modifiers {
+		if m.Role == isa.RoleName && strings.HasSuffix(m.Meaning, " "+e.Title) && (pointed == nil || pointed.text != m.Text) {
+			continue // it says no more than the title
+		}
 		f := fact{paint.Text(paint.Modifier, m.Text), faint(m.Role+": ").Add(paint.Plain, m.Meaning), paint.Text(paint.Plain, m.Meaning), false}
 		if m.Implied {
 			f.label, f.text, f.gist = faint(m.Text), faint("implied "+m.Role+": "+m.Meaning), faint("implied: "+m.Meaning)
@@ -211,7 +214,9 @@ func (n *inspector) panel(width, height int) paint.Panel {
 			panel.Footnote = paint.Text(paint.Accent, "i").Add(paint.Faint, " shows more: ").Add(paint.Plain, r.details[0].Title)
 		}
 		if width >= 60 {
-			lines = r.strip(width-2, height)
+			if lines = r.strip(width-2, height); len(r.modifiers) >= height {
+				panel.Footnote = paint.Text(paint.Accent, "i").Add(paint.Faint, " shows every modifier and operand")
+			}
 			lines = lines[:min(len(lines), height)]
 		}
 	}

@@ -17,9 +17,11 @@ type list struct {
 	corner, footnote paint.Line
 	empty            string // what to say when there are no entries
 	entries          []entry
+	wraps            bool // the cursor's entry shows in full
 	reading          bool // it is only text, which scrolls with no cursor
 	// subject is the function or module that a report is about.
 	subject *workspace.Place
+	showFor func(workspace.Place) // opens the same report on another function
 
 	// build, when set, makes the entries for a width, and again when it changes.
 	build   func(width int)
@@ -84,6 +86,9 @@ func (l *list) panel(width, height int) paint.Panel {
 		}
 		return paint.Row{Line: paint.Between(r.line, r.right, width)}
 	})
+	if l.wraps {
+		l.wrapCursor(&panel, width, 3)
+	}
 	for i := range panel.Rows {
 		if l.reading {
 			panel.Rows[i].Shade = paint.NoShade

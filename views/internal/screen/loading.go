@@ -94,18 +94,21 @@ func (e *Explorer) watch() {
 
 // reload reads the inputs again behind the screen, which changes only once they are whole.
 func (e *Explorer) reload() {
-	load := e.config.Load
+	load, last := e.config.Load, e.snapshot
 	e.background(reloadTask, func(ctx context.Context) (func(), error) {
 		next, _ := load(ctx)
 		snapshot := next.Wait(ctx)
+		if !last.Loading && snapshot.SameText(last) {
+			return func() { e.stale = false }, nil // and D still shows the last real change
+		}
 		return func() { e.adopt(next, snapshot) }, nil
 	})
 }
 
 func (e *Explorer) adopt(next *workspace.Workspace, snapshot workspace.Snapshot) {
 	at, found := e.samePlaceIn(snapshot)
-	if !found && looksUnfinished(snapshot, e.snapshot) {
-		e.notice = paint.Text(paint.Warning, "The input is incomplete, so this is still the last whole version.")
+	if e.stale = !found && looksUnfinished(snapshot, e.snapshot); e.stale {
+		e.notice = paint.Text(paint.Warning, "The input is incomplete or gone, so this is still the last whole version.")
 		return
 	}
 	e.tasks.cancel(followTask, previewTask, analyseTask, markTask, tableTask, checkTask, floorTask, answerTask, assembleTask, assembleViewTask, disassembleTask)
@@ -128,8 +131,7 @@ func (e *Explorer) adopt(next *workspace.Workspace, snapshot workspace.Snapshot)
 	e.takeSnapshot()
 	if wasComparing {
 		e.showChanges()
-	}
-	if e.notice == nil || len(snapshot.Failures) == 0 {
+	} else if len(snapshot.Failures) == 0 {
 		e.say("Reloaded at " + time.Now().Format(time.TimeOnly) + ". D shows what changed.")
 	}
 }

@@ -18,8 +18,10 @@ type memoryReport struct {
 	page *workspace.Page
 }
 
-func (e *Explorer) showLayout() {
-	e.withPage(e.here(), func(ctx context.Context, page *workspace.Page, analysis *workspace.Analysis) (func(), error) {
+func (e *Explorer) showLayout() { e.showLayoutOf(e.here()) }
+
+func (e *Explorer) showLayoutOf(at workspace.Place) {
+	e.withPage(at, func(ctx context.Context, page *workspace.Page, analysis *workspace.Analysis) (func(), error) {
 		f, m := page.Function(), page.Module
 		var functions []*model.Function
 		if f != nil {
@@ -28,7 +30,8 @@ func (e *Explorer) showLayout() {
 		memory, err := layout.Load(ctx, page.Table, functions...)
 		return func() {
 			r := memoryReport{e.newReport("Memory", page), page}
-			r.empty, r.footnote = "There are no parameters or variables here.", faint("offsets and sizes in bytes"+dot+"enter goes to the declaration")
+			r.empty, r.footnote = "There are no parameters or variables here.", faint("in bytes"+dot+"enter goes to the declaration"+dot+"] next function")
+			r.showFor = e.showLayoutOf
 			r.build = func(width int) {
 				if f != nil {
 					r.addMap("Parameters", layout.Params(m, f), layout.SourceTypes(f), width)

@@ -21,7 +21,10 @@ type visit struct {
 	result int // the cursor of the results
 }
 
-type history struct{ back, forward []visit }
+type history struct {
+	back, forward []visit
+	skip          bool // the next screen replaces this one
+}
 
 const longestHistory = 200
 
@@ -35,7 +38,10 @@ func (e *Explorer) visit() visit {
 
 // remember records the screen as it is, before a jump.
 func (e *Explorer) remember() {
-	e.listing.settled = true
+	if e.listing.settled = true; e.history.skip {
+		e.history.skip = false
+		return
+	}
 	e.history.back = append(e.history.back[max(len(e.history.back)-longestHistory, 0):], e.visit())
 	e.history.forward = nil
 }
@@ -92,6 +98,9 @@ func (e *Explorer) escape() {
 
 // goTo jumps to a place in the listing.
 func (e *Explorer) goTo(at workspace.Place) {
+	if !e.isOpen(at) {
+		return
+	}
 	e.remember()
 	e.main, e.focus = e.listing, e.listing
 	e.show(at, answerTask, nil)
@@ -105,7 +114,7 @@ func (e *Explorer) preview(at workspace.Place) {
 
 // show puts the listing's cursor on a place, and then runs arrived, if it is not nil.
 func (e *Explorer) show(at workspace.Place, kind task, arrived func()) {
-	if at.Slot >= len(e.snapshot.Modules) {
+	if !e.isOpen(at) {
 		return
 	}
 	e.listing.open(workspace.SheetAt(e.snapshot.Modules[at.Slot], at), at, kind, arrived)
@@ -128,7 +137,9 @@ func (e *Explorer) showResults(results *list) {
 
 func (e *Explorer) toggleSide(p pane) {
 	if !inCode(e) {
-		e.goTo(e.here())
+		if e.goTo(e.here()); !inCode(e) {
+			return
+		}
 	} else if e.side == p {
 		p = e.inspector
 	}
@@ -144,7 +155,9 @@ func (e *Explorer) toggleSide(p pane) {
 // inspect gives the inspector the focus, and with it more room.
 func (e *Explorer) inspect() {
 	if !inCode(e) && !inComparison(e) {
-		e.goTo(e.here())
+		if e.goTo(e.here()); !inCode(e) {
+			return
+		}
 	}
 	if e.focus == e.inspector {
 		e.focus, e.zoomed = e.main, false
@@ -162,6 +175,17 @@ func (e *Explorer) toggleRaw() {
 	}
 }
 
+// nowhere is the place of what the open build does not have.
+var nowhere = workspace.Place{Slot: -1}
+
+// isOpen reports whether a place can be shown, and otherwise says why not.
+func (e *Explorer) isOpen(at workspace.Place) bool {
+	if at.Slot < 0 {
+		e.say("This needs a function of the new build under the cursor.")
+	}
+	return 0 <= at.Slot && at.Slot < len(e.snapshot.Modules)
+}
+
 // here returns the place that the focused pane stands for.
 func (e *Explorer) here() workspace.Place {
 	switch p := e.main.(type) {
@@ -170,9 +194,7 @@ func (e *Explorer) here() workspace.Place {
 			return p.placeOf(row)
 		}
 	case *comparison:
-		if at, ok := p.place(); ok {
-			return at
-		}
+		return p.place()
 	case *list:
 		if at := p.current().place; at != nil {
 			return *at
@@ -186,7 +208,7 @@ func (e *Explorer) here() workspace.Place {
 
 // withPage answers a key from the analysed page of a place.
 func (e *Explorer) withPage(at workspace.Place, answer func(context.Context, *workspace.Page, *workspace.Analysis) (func(), error)) {
-	if at.Slot >= len(e.snapshot.Modules) {
+	if !e.isOpen(at) {
 		return
 	}
 	w, sheet := e.workspace, workspace.SheetAt(e.snapshot.Modules[at.Slot], at)
@@ -211,14 +233,22 @@ func (e *Explorer) stepFunction(step int) {
 		c.stepFunction(step)
 		return
 	}
-	if !inCode(e) || e.listing.sheet.Module == nil {
+	report, _ := e.main.(*list)
+	if !inCode(e) && (report == nil || report.showFor == nil) || e.listing.sheet.Module == nil {
 		e.focus.move(step)
 		return
 	}
-	for sheet, ok := e.snapshot.Beside(e.listing.sheet, step); ok; sheet, ok = e.snapshot.Beside(sheet, step) {
+	from := e.listing.sheet
+	if report != nil {
+		from = workspace.SheetAt(e.snapshot.Modules[report.subject.Slot], *report.subject)
+	}
+	for sheet, ok := e.snapshot.Beside(from, step); ok; sheet, ok = e.snapshot.Beside(sheet, step) {
 		if f := sheet.Function(); f != nil && e.workspace.Shows(f) {
 			e.preview(workspace.PlaceOf(sheet.Slot, f.Extent))
-			e.outline.reveal()
+			if e.outline.reveal(); report != nil {
+				e.history.skip = true
+				report.showFor(workspace.PlaceOf(sheet.Slot, f.Extent))
+			}
 			return
 		}
 	}

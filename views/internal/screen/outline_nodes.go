@@ -63,8 +63,6 @@ func firstKernelName(m *model.Module) string {
 	return ""
 }
 
-func lastPart(plain string) string { return plain[strings.LastIndexByte(plain, ':')+1:] }
-
 func (o *outline) moduleChildren(slot int, m *model.Module) (children []*node) {
 	if c := m.Cache; c != nil {
 		for _, fact := range []string{style.Plural(c.Warps, "warp") + ", " + style.Plural(c.Stages, "stage"), style.Bytes(c.SharedBytes) + " shared", m.Modified.Format("2006-01-02 15:04:05")} {
@@ -145,29 +143,16 @@ func (o *outline) groupChildren(slot int, items []*model.Item) (children []*node
 	return children
 }
 
-// instanceNodes shows of each instance only what sets it apart from the others.
 func (o *outline) instanceNodes(slot int, items []*model.Item) (nodes []*node) {
-	common := o.functionName(items[0].Function)
-	for _, item := range items {
-		common = commonPrefix(common, o.functionName(item.Function))
-	}
-	shared := strings.LastIndexAny(common, "<( ") + 1
+	names := o.distinguish(len(items), func(i int) *model.Function { return items[i].Function })
 	for _, item := range items {
 		n := o.itemNodes(slot, item)[0]
-		if shared > 0 {
-			n.label = faint("…").Add(paint.Plain, o.functionName(item.Function)[shared:])
+		if own := names.own(item.Function); own != o.functionName(item.Function) {
+			n.label = faint("…").Add(paint.Plain, own)
 		}
 		nodes = append(nodes, n)
 	}
 	return nodes
-}
-
-func commonPrefix(a, b string) string {
-	n := 0
-	for n < min(len(a), len(b)) && a[n] == b[n] {
-		n++
-	}
-	return a[:n]
 }
 
 func (o *outline) itemNodes(slot int, item *model.Item) (nodes []*node) {

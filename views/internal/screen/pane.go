@@ -1,6 +1,10 @@
 package screen
 
-import "ptxview/views/internal/paint"
+import (
+	"slices"
+
+	"ptxview/views/internal/paint"
+)
 
 // pane is one framed part of the screen. All of them move in the same way.
 type pane interface {
@@ -66,6 +70,22 @@ func (w *window) rows(count, height int, focused bool, row func(i int) paint.Row
 		panel.Rows = append(panel.Rows, r)
 	}
 	return panel
+}
+
+// wrappedRows is the most that the cursor's row may take.
+const wrappedRows = 3
+
+// wrapCursor shows the cursor's row in full, at the cost of the rows furthest from it.
+func (w *window) wrapCursor(panel *paint.Panel, width, indent int) {
+	y := w.cursor - w.top
+	if y >= len(panel.Rows) {
+		return
+	}
+	var wrapped []paint.Row
+	for _, line := range panel.Rows[y].Line.Wrap(width, indent, wrappedRows) {
+		wrapped = append(wrapped, paint.Row{Line: line, Shade: panel.Rows[y].Shade})
+	}
+	panel.Rows = slices.Replace(panel.Rows, y, y+1, wrapped...)[min(max(y+len(wrapped)-w.height, 0), y):]
 }
 
 // prose wraps a message for an empty pane.

@@ -56,7 +56,8 @@ func (e *Explorer) diagnosticsOf(slot int) []model.Diagnostic {
 	}
 	if assembled := e.assembler.diagnostics[slot]; len(assembled) > 0 {
 		known = slices.Concat(known, assembled)
-		model.SortDiagnostics(known)
+		// On a line that both fault, our message comes first: it says more.
+		slices.SortStableFunc(known, func(a, b model.Diagnostic) int { return a.Line - b.Line })
 	}
 	return known
 }
@@ -85,12 +86,12 @@ func (e *Explorer) listProblems() {
 
 func (e *Explorer) showProblems() {
 	results := e.newList("Problems")
+	results.wraps = true
 	results.empty = "Nothing here that ptxas would reject. A runs the real one."
-	errors, warnings := e.problemCounts()
-	results.corner = faint(style.Plural(errors, "error") + ", " + style.Plural(warnings, "warning"))
-	failures := e.snapshot.Failures
 	results.build = func(width int) {
-		for _, failure := range failures {
+		errors, warnings := e.problemCounts()
+		results.corner = faint(style.Plural(errors, "error") + ", " + style.Plural(warnings, "warning"))
+		for _, failure := range e.snapshot.Failures {
 			results.addProse(paint.Error, "✗ "+failure.Error(), 1, width)
 		}
 		for slot := range e.snapshot.Modules {
@@ -105,8 +106,11 @@ func (e *Explorer) showProblems() {
 }
 
 func (e *Explorer) problemEntry(slot int, d model.Diagnostic) entry {
-	return entry{place: &workspace.Place{Slot: slot, Line: d.Line}, draw: func(width int) paint.Line {
-		line := paint.Text(severityStyle(d), " "+severitySign(d)).Add(paint.Faint, fmt.Sprint(" ", d.Line, " ")).Add(paint.Plain, d.Message)
-		return paint.Between(line, e.moduleTag(slot), width)
+	return entry{place: &workspace.Place{Slot: slot, Line: d.Line}, draw: func(int) paint.Line {
+		line := paint.Text(severityStyle(d), " "+severitySign(d)+" ")
+		if tag := e.moduleTag(slot); tag != nil {
+			line = line.Join(tag).Add(paint.Faint, ":")
+		}
+		return line.Add(paint.Faint, fmt.Sprint(d.Line, " ")).Add(paint.Plain, d.Message)
 	}}
 }

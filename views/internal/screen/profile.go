@@ -22,8 +22,10 @@ type profile struct {
 	*stats.Profile
 }
 
-func (e *Explorer) showProfile() {
-	e.withPage(e.here(), func(_ context.Context, page *workspace.Page, analysis *workspace.Analysis) (func(), error) {
+func (e *Explorer) showProfile() { e.showProfileOf(e.here()) }
+
+func (e *Explorer) showProfileOf(at workspace.Place) {
+	e.withPage(at, func(_ context.Context, page *workspace.Page, analysis *workspace.Analysis) (func(), error) {
 		f := page.Function()
 		if f == nil {
 			return nil, errNoFunction
@@ -31,7 +33,8 @@ func (e *Explorer) showProfile() {
 		found := stats.NewProfile(f, analysis.Names, analysis.Graph)
 		return func() {
 			p := profile{e.newReport("Profile", page), page, found}
-			p.list.build, p.footnote = p.build, faint("enter lists the instructions"+dot+"counts are static")
+			p.list.build, p.showFor = p.build, e.showProfileOf
+			p.footnote = faint("enter lists the instructions" + dot + "] next function" + dot + "counts are static")
 			if e.showReport(p.list); e.assembler.on {
 				e.assembleKernel(page.Slot, page.Module, f)
 			}
@@ -49,6 +52,14 @@ func (e *Explorer) newReport(name string, page *workspace.Page) *list {
 }
 
 func (p profile) build(width int) {
+	// What ptxas says comes first once it was asked for, and is otherwise only a hint.
+	_, assembled := p.assembler.kernels[p.page.Function()]
+	asked := assembled || p.assembler.on || p.assembler.failure != nil
+	if isKernel := p.page.Function().Kind == model.Entry; isKernel && asked {
+		p.addAssembly(width)
+	} else if isKernel {
+		defer p.addAssembly(width)
+	}
 	if len(p.Notes) > 0 {
 		p.addHeading("Worth a look", "")
 		p.addFindings(p.Notes, paint.Warning, width)
@@ -73,9 +84,6 @@ func (p profile) build(width int) {
 	if len(p.Bounds) > 0 {
 		p.addHeading("Launch bounds", "")
 		p.addFindings(p.Bounds, paint.Directive, width)
-	}
-	if p.page.Function().Kind == model.Entry {
-		p.addAssembly(width)
 	}
 }
 

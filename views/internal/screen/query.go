@@ -3,7 +3,6 @@ package screen
 import (
 	"cmp"
 	"context"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -160,6 +159,9 @@ func totalOf(tallies []tally) string {
 // runQuery goes to the first match, and lists the functions when several have some.
 func (e *Explorer) runQuery(q *query.Query) {
 	w, snapshot, from := e.workspace, e.snapshot, e.here()
+	if from.Slot < 0 {
+		from = e.listing.place()
+	}
 	e.background(answerTask, func(ctx context.Context) (func(), error) {
 		tallies, err := count(ctx, w, snapshot, q)
 		return func() {
@@ -183,37 +185,17 @@ func (e *Explorer) tallyList(q *query.Query, tallies []tally) *list {
 	results.corner, results.footnote = faint(totalOf(tallies)), faint("n steps through all"+dot+"tab comes here")
 	slices.SortStableFunc(tallies, func(a, b tally) int { return cmp.Compare(b.Count, a.Count) })
 	digits := len(style.Count(tallies[0].Count)) + 1
+	names := e.distinguish(len(tallies), func(i int) *model.Function { return tallies[i].Function })
 	for _, t := range tallies {
 		at := workspace.PlaceOf(t.slot, t.Function.Extent)
 		results.add(entry{
 			place: &at,
 			open:  func() { e.listFound(at, q.String()+" in "+e.functionName(t.Function), findingOf(q).in) },
 			draw: func(width int) paint.Line {
-				name := paint.Text(paint.Accent, style.Pad(style.Count(t.Count), -digits)).Add(paint.Plain, " "+e.functionName(t.Function))
+				name := paint.Text(paint.Accent, style.Pad(style.Count(t.Count), -digits)).Add(paint.Plain, " "+names.of(t.Function, width-digits-12))
 				return paint.Between(name, e.moduleTag(t.slot), width)
 			},
 		})
 	}
 	return results
-}
-
-// moduleTag tells functions of the same name apart, when there are several modules.
-func (e *Explorer) moduleTag(slot int) paint.Line {
-	modules := e.snapshot.Modules
-	switch m := modules[slot]; {
-	case len(modules) == 1:
-		return nil
-	case m.Cache != nil:
-		return faint(m.Cache.Hash[:min(len(m.Cache.Hash), 6)] + " " + m.Modified.Format("15:04:05"))
-	case modules[0].Input != modules[len(modules)-1].Input:
-		// What the first and the last name share, the others are likely to share too.
-		name, first, last := inputName(m), inputName(modules[0]), inputName(modules[len(modules)-1])
-		start := strings.LastIndexAny(commonPrefix(name, commonPrefix(first, last)), "-_") + 1
-		if first == last {
-			return faint(filepath.Base(filepath.Dir(m.Input)))
-		}
-		return faint(strings.TrimSuffix(name[start:], ".ptx"))
-	default:
-		return faint(m.Target())
-	}
 }

@@ -78,6 +78,10 @@ func (r *reading) strip(width, height int) []paint.Line {
 		}
 		return slices.DeleteFunc(r.column(width), func(line paint.Line) bool { return line == nil })
 	}
+	if rows := height - len(lines); len(left) > rows && rows > 0 {
+		// A long mnemonic is what needs explaining, so it runs on before the operands.
+		left, right = left[:rows], slices.Concat(left[rows:], right)
+	}
 	// A side that needs less than half leaves the rest to the other.
 	half := min(max(width/2, width-widest(right)-1), widest(left)+1)
 	cell := func(facts []fact, i, width int) paint.Line {
@@ -90,8 +94,17 @@ func (r *reading) strip(width, height int) []paint.Line {
 		}
 		return f.line(labels).Fit(width)
 	}
+	var wrapped []paint.Line
+	for _, f := range left {
+		wrapped = append(wrapped, f.wrapped(labelWidth(left, half/3), half)...)
+	}
+	fits := len(wrapped) <= height-len(lines)
 	for i := 0; len(lines) < height; i++ {
-		lines = append(lines, cell(left, i, half).Add(paint.Plain, " ").Join(cell(right, i, width-half-1)))
+		first := cell(left, i, half)
+		if fits && i < len(wrapped) {
+			first = wrapped[i].Fit(half)
+		}
+		lines = append(lines, first.Add(paint.Plain, " ").Join(cell(right, i, width-half-1)))
 	}
 	return lines
 }

@@ -82,7 +82,7 @@ func (e *Explorer) listNames(choices *list, text string, names []search.Name, to
 	if strings.TrimSpace(text) == "" {
 		return
 	}
-	choices.corner, choices.empty = faint(style.Plural(total, "result")), "Nothing has those letters."
+	choices.corner, choices.empty = faint(style.Plural(total, "result")), "No opcode, function, variable, parameter or label has those letters. For a register, use a query: esc, then f and %r12."
 	if e.snapshot.Loading {
 		choices.corner = choices.corner.Add(paint.Faint, " so far")
 	}

@@ -3,11 +3,10 @@ package screen
 import (
 	"context"
 	"fmt"
-	"regexp"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"ptxview/model"
 	"ptxview/model/source"
@@ -182,7 +181,6 @@ func (s *sourcePane) panel(width, height int) paint.Panel {
 		}
 		return paint.Panel{Title: title(line.String()), Rows: prose(text, width)}
 	}
-	const wrappedRows = 3 // of the cursor's line
 	digits := len(strconv.Itoa(len(file.Lines)))
 	panel := s.rows(len(file.Lines), height, s.hasFocus(s), func(i int) paint.Row {
 		count, counted := "", s.counts[source.Line{File: s.path, Number: i + 1}]
@@ -192,13 +190,7 @@ func (s *sourcePane) panel(width, height int) paint.Panel {
 		margin := paint.Text(paint.Accent, style.Pad(count, -4)).Add(paint.Faint, style.Pad(strconv.Itoa(i+1), -digits-1)+" ")
 		return paint.Row{Line: margin.Join(highlight(file.Lines[i], strings.HasSuffix(s.path, ".py"), wrappedRows*width))}
 	})
-	if y := s.cursor - s.top; y < len(panel.Rows) {
-		var wrapped []paint.Row
-		for _, line := range panel.Rows[y].Line.Wrap(width, digits+10, wrappedRows) {
-			wrapped = append(wrapped, paint.Row{Line: line, Shade: panel.Rows[y].Shade})
-		}
-		panel.Rows = slices.Replace(panel.Rows, y, y+1, wrapped...)
-	}
+	s.wrapCursor(&panel, width, digits+10)
 	panel.Title, panel.Corner = title(line.String()), paint.Text(paint.Accent, "instructions").Add(paint.Faint, " per line")
 	if at := s.listing.nearestLocation(); at != nil && at.InlinedAt != nil {
 		panel.Footnote = faint("inlined: h and l step along the calls")
@@ -239,40 +231,16 @@ func (s *sourcePane) enter() {
 }
 
 func (s *sourcePane) askFolder() {
-	s.ask("Source folder", "one that holds "+s.line().String()).accepted = func(folder string) {
-		s.prompt, s.config.SourceDirs = nil, append(slices.Clip(s.config.SourceDirs), expandHome(strings.TrimSpace(folder)))
+	m, path := s.listing.sheet.Module, s.path
+	p := s.ask("Folder with "+filepath.Base(path)+":", "")
+	p.accepted = func(text string) {
+		folder := expandHome(strings.TrimSpace(text))
+		if _, err := (&source.Finder{Dirs: []string{folder}}).Open(m, path); err != nil {
+			p.note = paint.Text(paint.Error, "it is not there")
+			return
+		}
+		s.prompt, s.config.SourceDirs = nil, append(slices.Clip(s.config.SourceDirs), folder)
 		s.forget()
 		s.pageChanged()
 	}
-}
-
-// sourceSyntax finds comments, strings, numbers and keywords, in that order, on one
-// line of C++ or Python. A library's lexers would add 7 ms to every start.
-const sourceSyntax = `("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')|(\b\d[\w.]*)|\b(__\w+__|if|else|elif|for|while|do|in|return|break|continue|def|class|import|from|` +
-	`template|typename|struct|const|constexpr|static|extern|auto|void|bool|char|int|unsigned|long|float|double|half|and|or|not)\b`
-
-var (
-	cSyntax      = lazyPattern(`(//.*|/\*.*?(?:\*/|$))|` + sourceSyntax)
-	pythonSyntax = lazyPattern(`(#.*)|` + sourceSyntax)
-)
-
-func lazyPattern(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
-
-func highlight(text string, python bool, width int) (line paint.Line) {
-	text = strings.ReplaceAll(text[:min(len(text), 4*width)], "\t", "    ")
-	syntax := cSyntax
-	if python {
-		syntax = pythonSyntax
-	}
-	end := 0
-	for _, match := range syntax().FindAllStringSubmatchIndex(text, -1) {
-		for group, s := range []paint.Style{paint.Comment, paint.String, paint.Number, paint.Directive} {
-			if match[2+2*group] >= 0 {
-				line, end = line.Add(paint.Plain, text[end:match[0]]).Add(s, text[match[0]:match[1]]), match[1]
-			}
-		}
-	}
-	return line.Add(paint.Plain, text[end:])
 }

@@ -20,6 +20,9 @@ type table struct {
 
 	folded map[*model.Function]string // names in lower case, for the filter
 
+	names    distinctions
+	repeated map[string]int // how many of the rows that show have each name
+
 	all, shown []*stats.Row
 	columns    []*stats.Column
 	widths     []int
@@ -148,6 +151,10 @@ func (t *table) choose() {
 		return slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(t.foldedName(r.Function), word) })
 	})
 	t.sort()
+	t.names, t.repeated = t.distinguish(len(t.shown), func(i int) *model.Function { return t.shown[i].Function }), map[string]int{}
+	for _, r := range t.shown {
+		t.repeated[r.Function.Name]++
+	}
 	if i := slices.IndexFunc(t.shown, func(r *stats.Row) bool { return current != nil && r.Function == current.Function }); i >= 0 && t.cursor > 0 {
 		t.top, t.cursor = t.top+i-t.cursor, i
 	}

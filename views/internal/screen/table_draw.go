@@ -107,10 +107,10 @@ func (t *table) rowLine(i, nameWidth, end int) paint.Line {
 		nameStyle = paint.Faint
 	}
 	tag := t.moduleTag(t.slots[r.Module])
-	if tag.String() == r.Module.Target() && nameWidth < 36 {
+	if tag.String() == r.Module.Target() && nameWidth < 36 && t.repeated[r.Function.Name] == 1 {
 		tag = nil // the last rows of the pane tell it
 	}
-	line := paint.Between(paint.Text(nameStyle, " "+t.functionName(r.Function)), tag, nameWidth).Fit(nameWidth)
+	line := paint.Between(paint.Text(nameStyle, " "+t.names.of(r.Function, nameWidth-tag.Width()-2)), tag, nameWidth).Fit(nameWidth)
 	for j := t.left; j < end; j++ {
 		c := t.columns[j]
 		text, s := "", cellStyle(c)
@@ -145,7 +145,7 @@ func (t *table) cellNote(width int) []paint.Row {
 	if r == nil {
 		return nil
 	}
-	help := "l moves to the figures, and enter on one lists its instructions."
+	help := "32, 64, 128 are bits a thread moves. enter on a figure lists instructions."
 	if t.column != nil {
 		help = t.column.Help
 	}

@@ -244,26 +244,6 @@ func (t tokenizer) name(name token) token {
 	return name
 }
 
-// readableName shortens a mangled name, or a parameter that is named after function f.
-func readableName(name string, f *model.Function, inFull bool) string {
-	const long = 12
-	if f != nil && name == f.Name && inFull {
-		return f.Names().Short
-	}
-	if before, _, found := strings.Cut(name, "_param_"); found && len(before) > long && (f == nil || before == f.Name) {
-		return "…" + name[len(before):]
-	}
-	demangled := model.Demangle(name)
-	if demangled == name {
-		return name
-	}
-	// A function's static variable is known by its own name.
-	if local := strings.LastIndex(demangled, ")::"); local >= 0 && strings.HasPrefix(name, "_ZZ") && !strings.HasSuffix(demangled, ")") {
-		return demangled[local+len(")::"):]
-	}
-	return (&model.Function{Name: name}).Names().Plain
-}
-
 func opcodeStyle(op *isa.Mnemonic) paint.Style {
 	switch {
 	case op.Effects&isa.Tensor != 0:

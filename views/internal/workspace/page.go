@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"fmt"
 	"slices"
 	"sort"
 	"strings"
@@ -149,6 +150,12 @@ func (w *Workspace) Page(sheet Sheet) (*Page, error) {
 	if page := w.pages.find(sheet); page != nil {
 		return page, nil
 	}
+	// Jumping about in a huge function must not parse it once for each jump.
+	page, err, _ := w.reading.Do(fmt.Sprintf("%p %d", sheet.Module, sheet.First), func() (any, error) { return w.parse(sheet) })
+	return page.(*Page), err
+}
+
+func (w *Workspace) parse(sheet Sheet) (*Page, error) {
 	m := sheet.Module
 	body, err := m.Body(sheet.Extent())
 	if err != nil {

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"sync"
 
+	"golang.org/x/sync/singleflight"
+
 	"ptxview/model"
 	"ptxview/model/scope"
 	"ptxview/search"
@@ -36,6 +38,8 @@ type Workspace struct {
 	latest Snapshot
 	tables map[int]*scope.Table
 	pages  pageCache
+
+	reading singleflight.Group // of pages
 }
 
 // Source yields modules as parser.Modules does with Partial set, and errors in
@@ -152,6 +156,20 @@ func (w *Workspace) Table(slot int, m *model.Module) *scope.Table {
 		w.mutex.Unlock()
 	}
 	return table
+}
+
+// SameText reports whether two snapshots hold the same modules, to the byte.
+func (s Snapshot) SameText(other Snapshot) bool {
+	return len(s.Failures) == len(other.Failures) && slices.EqualFunc(s.Modules, other.Modules, func(a, b *model.Module) bool {
+		return a.Input == b.Input && slices.EqualFunc(a.Items, b.Items, func(x, y *model.Item) bool {
+			if x.Extent != y.Extent {
+				return false
+			}
+			textX, errX := a.Loader.Text(x.Extent)
+			textY, errY := b.Loader.Text(y.Extent)
+			return textX == textY && errX == nil && errY == nil
+		})
+	})
 }
 
 // SlotOf returns the slot of a module, or of a later snapshot of it, or -1.

@@ -98,6 +98,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.SetOut(a.out)
 	root.SetVersionTemplate("ptxview {{.Version}}\n")
+	root.SetUsageTemplate(strings.ReplaceAll(root.UsageTemplate(), "FlagUsages ", "FlagUsagesWrapped 80 "))
 	root.SetFlagErrorFunc(usageError)
 	root.PersistentFlags().StringVar(&a.colorFlag, "color", "auto", "`WHEN` to use colour: auto, always or never")
 	completeWith(root, "color", "auto", "always", "never")

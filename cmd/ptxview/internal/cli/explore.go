@@ -47,7 +47,9 @@ FILE:LINE opens at a line. When standard output is no terminal, the summary is p
 	asJSON, flags := cmd.Flags().Bool("json", false, "print the summary as JSON"), cmd.Flags()
 	flags.BoolVar(&e.config.Pick, "pick", false, "make e write the selection to standard output and quit")
 	flags.BoolVar(&e.watch, "watch", false, "reload when the inputs change")
-	e.addLookFlags(cmd)
+	flags.StringVar(&e.config.Theme, "theme", "", "the `THEME`: auto, dark or light (default: $PTXVIEW_THEME, or auto)")
+	completeWith(cmd, "theme", "auto", "dark", "light")
+	flags.StringArrayVar(&e.config.SourceDirs, "source-dir", nil, "look for source files under `DIR` (repeatable)")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if len(args) == 1 && !strings.ContainsAny(args[0], "./-") && !exists(args[0]) {
 			if cmd.SuggestionsMinimumDistance = 2; len(cmd.SuggestionsFor(args[0])) > 0 {
@@ -64,12 +66,6 @@ FILE:LINE opens at a line. When standard output is no terminal, the summary is p
 		return e.run(cmd.Context(), args)
 	}
 	return cmd
-}
-
-func (e *explorer) addLookFlags(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&e.config.Theme, "theme", "", "the `THEME`: auto, dark or light (default: $PTXVIEW_THEME, or auto)")
-	completeWith(cmd, "theme", "auto", "dark", "light")
-	cmd.Flags().StringArrayVar(&e.config.SourceDirs, "source-dir", nil, "look for source files under `DIR` (repeatable)")
 }
 
 func (e *explorer) chooseTheme(cmd *cobra.Command) error {
@@ -114,6 +110,7 @@ func (a *app) exploreDiff(ctx context.Context, read *reader, assembler *assemble
 		return errors.New("--interactive needs a terminal on standard output")
 	}
 	e := &explorer{app: a, read: read, assembler: assembler}
+	e.config.SourceDirs, _ = read.cmd.Flags().GetStringArray("source-dir")
 	e.config.Baseline = e.loader([]string{oldPath})
 	if err := e.chooseTheme(read.cmd); err != nil {
 		return err
