@@ -186,8 +186,10 @@ func TestDamagedTextKeepsTheInvariants(t *testing.T) {
 
 func FuzzParse(f *testing.F) {
 	for _, text := range samples(f) {
-		f.Add(text, uint8(40))
+		f.Add(text[:min(len(text), 2<<10)], uint8(40))
 	}
+	f.Add(header+".entry k(.param .b8 p[2]) {\n.reg .b32 %r<2>;\n$L: op.x %r1, 10;\n@!%p op.x {%r1, _}, [p+-4], 0x1FU;\nop.x a|%p, 0f3F800000;\n{ op.x 07; }\n}\n"+
+		".section .debug {\n.b8 1\n}\n.global .b8 g[] = {1, 2};\n", uint8(9))
 	f.Fuzz(func(t *testing.T, text string, size uint8) {
 		checkInvariants(t, text)
 		checkChunking(t, text, 8+int(size))

@@ -82,6 +82,7 @@ func (c *comparison) compare(ctx context.Context, paths []string) (err error) {
 			return err
 		}
 	}
+	readBodiesInPairs()
 	old, new := c.load(ctx, paths[0]), c.load(ctx, paths[1])
 	if c.status == exitFailed || ctx.Err() != nil {
 		// What could not be read would pass for removed code.

@@ -51,6 +51,14 @@ func manageMemory(stop context.CancelCauseFunc) {
 	})
 }
 
+// readBodiesInPairs is for a command that holds two bodies on each core, when the
+// budget has room for two in all.
+func readBodiesInPairs() {
+	if memoryBudget > 0 {
+		runtime.GOMAXPROCS(1)
+	}
+}
+
 func afterEachCollection(call func()) {
 	runtime.AddCleanup(new(*int), func(struct{}) {
 		call()
