@@ -62,7 +62,7 @@ func (p *parser) misspeltHead(s *model.Statement, f *model.Function, meant strin
 func (p *parser) parametersResume() bool {
 	ahead := p.scanner
 	semicolon := ahead.accept(';')
-	resumes := ahead.peek() == ')' || keywordOf(ahead.peekWord()) == spaceWord
+	resumes := ahead.peek() == ')' || ahead.peekWord() == ".param" || ahead.peekWord() == ".reg"
 	p.starved = p.starved || ahead.starved || ahead.atEnd()
 	if !semicolon {
 		return resumes || p.peekWord() == ""

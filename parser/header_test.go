@@ -40,3 +40,13 @@ func TestASlipInAHeaderIsOneError(t *testing.T) {
 		}
 	}
 }
+
+func TestAPrototypeWithNoClosingParenthesisEndsAtItsSemicolon(t *testing.T) {
+	modules, err := Parse("k.ptx", strings.NewReader(header+".extern .func f(.param .b32 a\n;\n.const .u32 table;\n"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if m := modules[0]; len(m.Diagnostics) != 1 || len(m.Variables) != 1 {
+		t.Errorf("%d variables, %v", len(m.Variables), m.Diagnostics)
+	}
+}
