@@ -28,9 +28,11 @@ done:
 		line         int
 		says         string
 	}{
-		{".version", ".verison", 1, "did you mean `.version`"},
+		{".version", ".versio", 1, "did you mean `.version`"},
 		{".target", ".traget", 2, "did you mean `.target`"},
 		{"sm_80", "sm_80;", 2, "ends nothing"},
+		{"sm_80", "sm_80 debug", 2, "found `debug`"},
+		{".target", "target", 2, "found `target`"},
 		{"sm_80", "sm_81", 2, "`sm_80`"},
 		{".global .u32", ".globl .u32", 4, "did you mean `.global`"},
 		{".global .u32", "global .u32", 4, "expected a directive"},

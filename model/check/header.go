@@ -34,8 +34,10 @@ func checkHeader(p *pass) {
 	if !p.broken[items[0]] {
 		p.checkVersion(items[0])
 	}
-	// Stray text, such as a ";" after a directive, has its own error.
-	items = slices.DeleteFunc(items, func(item *model.Item) bool { return item.Kind == model.InvalidItem && item.Size == 1 })
+	// Stray text behind a directive, such as a ";", has its own error.
+	items = slices.DeleteFunc(items, func(item *model.Item) bool {
+		return item.Kind == model.InvalidItem && p.module.ItemAt(item.Line) != item
+	})
 	end := 1
 	for is(end, ".target") {
 		end++

@@ -1,9 +1,8 @@
 package check
 
 import (
-	"strings"
-
 	"ptxview/model"
+	"ptxview/model/internal/blame"
 	"ptxview/model/isa"
 	"ptxview/model/scope"
 )
@@ -51,7 +50,7 @@ func (p *pass) checkInstruction(statement int, args []isa.Arg, target isa.Target
 		p.checkAddresses(statement, s)
 	}
 	for _, problem := range problems {
-		if at := p.placeOf(s, problem); problem.Unknown {
+		if at := (place{offset: blame.Offset(p.body, s, problem)}); problem.Unknown {
 			p.unknownf(at, "%s", problem.Message)
 		} else {
 			p.report(at, model.Error, problem.Message)
@@ -66,24 +65,4 @@ func (c *Checker) targetFor(op *isa.Mnemonic, declared isa.Target) isa.Target {
 		return isa.Target{Number: firstWithF64}
 	}
 	return declared
-}
-
-// placeOf points at the operand or modifier at fault, or else at the mnemonic.
-func (p *pass) placeOf(s *model.Statement, problem isa.Problem) place {
-	if problem.Operand >= 0 && problem.Operand < len(s.Operands) {
-		return atSpan(s.Operands[problem.Operand].Span)
-	}
-	start := s.Span.Start
-	if s.Guard != nil {
-		start = s.Guard.Span.End
-	}
-	// A mnemonic with spaces in it is not found.
-	gap := strings.Index(p.body.Text[start:s.Span.End], s.Name)
-	if gap < 0 {
-		return atSpan(s.Span)
-	}
-	if problem.Modifier >= 0 {
-		gap += s.Op.Modifiers[problem.Modifier].Offset
-	}
-	return place{offset: start + int32(gap)}
 }

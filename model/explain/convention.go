@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"ptxview/model"
+	"ptxview/model/internal/blame"
 	"ptxview/model/isa"
 )
 
@@ -41,7 +42,7 @@ func (in *instruction) conventionWarning(problems []isa.Problem) []model.Diagnos
 		return nil
 	}
 	d := model.Diagnostic{Severity: model.Warning, Message: "if the registers have the types that their names suggest, " + problems[0].Message}
-	d.Line, d.Column = in.body.Position(in.Statement, in.offsetOf(problems[0]))
+	d.Line, d.Column = in.body.Position(in.Statement, blame.Offset(in.body, in.Statement, problems[0]))
 	return []model.Diagnostic{d}
 }
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"ptxview/model"
+	"ptxview/model/internal/blame"
 	"ptxview/model/isa"
 	"ptxview/model/scope"
 )
@@ -98,25 +99,10 @@ func (in *instruction) problems(m *model.Module) []model.Diagnostic {
 		if p.Unknown && version > isa.NewestVersion {
 			d.Severity = model.Warning
 		}
-		d.Line, d.Column = in.body.Position(in.Statement, in.offsetOf(p))
+		d.Line, d.Column = in.body.Position(in.Statement, blame.Offset(in.body, in.Statement, p))
 		list = append(list, d)
 	}
 	return list
-}
-
-func (in *instruction) offsetOf(p isa.Problem) int32 {
-	if p.Operand >= 0 && p.Operand < len(in.Operands) {
-		return in.Operands[p.Operand].Span.Start
-	}
-	offset := in.Span.Start
-	if in.Guard != nil {
-		offset = in.Guard.Span.End
-	}
-	start := strings.Index(in.body.Text[offset:in.Span.End], in.Name)
-	if start >= 0 && p.Modifier >= 0 {
-		start += in.Op.Modifiers[p.Modifier].Offset
-	}
-	return offset + int32(max(start, 0))
 }
 
 // expected returns what the instruction's form says of operand i.

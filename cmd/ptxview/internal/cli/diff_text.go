@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -12,11 +11,8 @@ import (
 	"ptxview/model/diff"
 	"ptxview/model/explain"
 	"ptxview/model/source"
-	"ptxview/model/stats"
 	"ptxview/views/style"
 )
-
-var statusColors = [...]style.Color{diff.Same: style.Dim, diff.Changed: style.Yellow, diff.Added: style.Green, diff.Removed: style.Red}
 
 func (c *comparison) print(ctx context.Context) error {
 	c.printSummary()
@@ -33,99 +29,6 @@ func (c *comparison) print(ctx context.Context) error {
 		}
 	}
 	return ctx.Err()
-}
-
-func (c *comparison) printSummary() {
-	var counts [len(statusColors)]int
-	severalTargets := slices.ContainsFunc(c.report.Functions, func(f *diff.Function) bool {
-		return f.Status != diff.Removed && f.New.Module.Target() != c.report.Functions[0].Latest().Module.Target()
-	})
-	for _, f := range c.report.Functions {
-		if counts[f.Status]++; f.Status == diff.Same && !assembledOtherwise(f) {
-			continue
-		}
-		name := f.Latest().Function.Names().Short
-		if severalTargets {
-			name += " [" + f.Latest().Module.Target() + "]"
-		}
-		c.printf("%s %s%s\n", c.Paint(fmt.Sprintf("%-7s", f.Status), statusColors[f.Status]), c.Paint(name, style.Bold), c.changeCounts(f))
-		c.printFigures(f)
-	}
-	var totals []string
-	for _, status := range []diff.Status{diff.Changed, diff.Added, diff.Removed, diff.Same} {
-		if counts[status] > 0 {
-			totals = append(totals, style.Count(counts[status])+" "+status.String())
-		}
-	}
-	line := style.Plural(len(c.report.Functions), "function")
-	if len(totals) > 0 {
-		line += ": " + strings.Join(totals, ", ")
-	}
-	if n := len(slices.DeleteFunc(slices.Clone(c.report.Declarations), func(d diff.Declaration) bool { return d.Minor })); n > 0 {
-		line += "; " + style.Plural(n, "change") + " outside them"
-	}
-	c.printf("%s\n", line)
-	c.printNotes(c.assemblies.commands())
-}
-
-func (c *comparison) printNotes(notes []string) {
-	slices.Sort(notes)
-	for _, note := range slices.Compact(notes) {
-		c.printf("%s\n", c.Paint(note, style.Dim))
-	}
-}
-
-func (c *comparison) changeCounts(f *diff.Function) (text string) {
-	if f.Added > 0 {
-		text += " " + c.Paint("+"+style.Count(f.Added), style.Green)
-	}
-	if f.Removed > 0 {
-		text += " " + c.Paint("-"+style.Count(f.Removed), style.Red)
-	}
-	if f.Moved > 0 {
-		text += " (" + style.Count(f.Moved) + " only moved)"
-	}
-	return text
-}
-
-// printFigures gives a line to each figure that differs, and one to all the rest.
-func (c *comparison) printFigures(f *diff.Function) {
-	const indent = "        "
-	value := func(n int64, known bool) string {
-		if !known {
-			return "·"
-		}
-		return style.Count(n)
-	}
-	var same []string
-	for _, figure := range f.Figures() {
-		old, new := value(figure.Old, figure.HasOld), value(figure.New, figure.HasNew)
-		switch {
-		case f.Status != diff.Changed && !figure.NeedsAssembler():
-		case old == new:
-			same = append(same, figureLabel(figure.Column)+" "+new)
-		default:
-			c.printf("%s%-18s %7s → %s\n", indent, figureLabel(figure.Column), old, new)
-		}
-	}
-	if len(same) > 0 {
-		for line := range strings.Lines(c.wrapped("still "+strings.Join(same, ", "), len(indent))) {
-			c.printf("%s%s\n", indent, c.Paint(strings.TrimSpace(line), style.Dim))
-		}
-	}
-}
-
-func figureLabel(column *stats.Column) string {
-	accesses, _, _ := strings.Cut(column.Key, "_")
-	switch byWidth := accesses == "loads" || accesses == "stores"; {
-	case column.Key == "instruction_count":
-		return "instructions"
-	case byWidth && strings.ContainsAny(column.Heading, "0123456789"):
-		return column.Heading + "-bit " + accesses
-	case byWidth:
-		return column.Heading + " " + accesses
-	}
-	return strings.ReplaceAll(column.Key, "_", " ")
 }
 
 func (c *comparison) printDeclarations() {
