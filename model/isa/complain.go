@@ -46,7 +46,7 @@ func withArticle(noun string) string {
 func unknownName(family []*form, words []string) Problem {
 	p := Problem{Modifier: -1, Operand: -1, Unknown: true, Message: "unknown instruction " + quote(words[0])}
 	if family == nil {
-		if near := Suggest(words[0], sortedKeys(opcodes())); near != "" {
+		if near := Suggest(words[0], opcodeNames()); near != "" {
 			p.Message += "; did you mean " + quote(near) + "?"
 		}
 		return p

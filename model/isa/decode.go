@@ -26,6 +26,9 @@ func decode(text string) *Mnemonic {
 	m.Known, m.Name, m.Summary = true, best.name, best.summary
 	m.Modifiers = describeWords(words, best.terms)
 	m.Problems = best.problems(family)
+	if len(words) > maxParts {
+		m.Problems = []Problem{{Message: "no instruction has this many modifiers", Modifier: maxParts - 1, Operand: -1}}
+	}
 	m.assignRoles(best)
 	for _, other := range matches {
 		if other == best || other.cost == 0 {

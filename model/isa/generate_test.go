@@ -29,7 +29,7 @@ func Pick[T any](g Generator, list []T) T { return list[g.IntN(len(list))] }
 // a form that can be written in more ways. The share lawless of them ignore the rules.
 func (g Generator) Round(keep func(opcode string) bool, lawless float64) []Sample {
 	var samples []Sample
-	for _, opcode := range sortedKeys(opcodes()) {
+	for _, opcode := range opcodeNames() {
 		if !keep(opcode) {
 			continue
 		}

@@ -100,7 +100,7 @@ func TestSuggest(t *testing.T) {
 func FuzzLookup(f *testing.F) {
 	for _, seed := range []string{
 		"", ".", "ld..u32", "mul.wide", "cp.async.bulk.tensor", "tcgen05", "mma.m0n0k0.f16", "tex.grad.v8", "cp.async.bulk.tensor.0d.im2col",
-		"mma.sync.m99999999999999999999n8k8", "add" + strings.Repeat(".sat", 60) + ".s32.bad", "wmma.load.a.texref",
+		"mma.sync.m99999999999999999999n8k8", "add.s32" + strings.Repeat(".sat", 60) + ".bad", "wmma.load.a.texref",
 	} {
 		f.Add(seed, []byte{1, 11, 12, 13, 14})
 	}

@@ -1,6 +1,9 @@
 package isa
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Suggest returns the candidate that word is most likely a misspelling of, or
 // "" if none is near. Of equally near ones it takes the first.
@@ -12,7 +15,7 @@ func Suggest(word string, candidates []string) string {
 			continue
 		}
 		// A word of which nothing is left is no misspelling.
-		if d := editDistance(word, strings.ToLower(candidate)); d <= limit && d < len(word) {
+		if d := editDistance(word, strings.ToLower(candidate), limit); d <= limit && d < len(word) {
 			best, limit = candidate, d-1
 		}
 	}
@@ -20,9 +23,10 @@ func Suggest(word string, candidates []string) string {
 }
 
 // editDistance counts insertions, deletions, replacements and swaps of neighbours.
-func editDistance(a, b string) int {
+// It gives up with some larger number as soon as the count must pass the limit.
+func editDistance(a, b string, limit int) int {
 	n := len(b) + 1
-	space := make([]int, 3*n)
+	space := slices.Grow(make([]int, 0, 96), 3*n)[:3*n] // on the stack for short words
 	older, previous, row := space[:n], space[n:2*n], space[2*n:]
 	for j := range row {
 		row[j] = j
@@ -39,6 +43,9 @@ func editDistance(a, b string) int {
 			if i > 0 && j > 0 && a[i] == b[j-1] && a[i-1] == b[j] {
 				row[j+1] = min(row[j+1], older[j-1]+1)
 			}
+		}
+		if slices.Min(row) > limit {
+			return limit + 1
 		}
 	}
 	return row[len(b)]

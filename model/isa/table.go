@@ -138,6 +138,8 @@ var opcodes = sync.OnceValue(func() map[string]func() []*form {
 	return all
 })
 
+var opcodeNames = sync.OnceValue(func() []string { return sortedKeys(opcodes()) })
+
 var setName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\w+`) })
 
 // expandSets replaces each $name by its text.

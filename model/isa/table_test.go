@@ -8,7 +8,7 @@ import (
 )
 
 func allForms() (forms []*form) {
-	for _, opcode := range sortedKeys(opcodes()) {
+	for _, opcode := range opcodeNames() {
 		forms = append(forms, opcodes()[opcode]()...)
 	}
 	return forms
@@ -28,7 +28,7 @@ func TestEveryWordHasAMeaningAndTheRoleOfItsSlot(t *testing.T) {
 
 // A misspelt word in a rule would silently never match.
 func TestRulesNameWordsThatExist(t *testing.T) {
-	known := slices.Concat(ModifierNames(), sortedKeys(opcodes()), []string{"generic"})
+	known := slices.Concat(ModifierNames(), opcodeNames(), []string{"generic"})
 	for _, f := range allForms() {
 		var conditions []condition
 		for _, r := range slices.Concat(f.rules, f.ownRules) {
