@@ -17,6 +17,7 @@ import (
 	"io"
 	"iter"
 	"strings"
+	"sync"
 	"time"
 
 	"ptxview/model"
@@ -74,7 +75,9 @@ func modulesFrom(ctx context.Context, source *chunker, options Options) iter.Seq
 		ctx, stop := context.WithCancel(ctx)
 		defer stop()
 		s := stream{assembler: newAssembler(options, yield), source: source, pending: source.rest}
-		jobs := outlineAhead(ctx, source)
+		// Working ahead of the first chunk would take the cores from the first screen.
+		firstTaken := make(chan struct{})
+		jobs, goAhead := outlineAhead(ctx, source, firstTaken), sync.OnceFunc(func() { close(firstTaken) })
 		idle := time.NewTicker(idleInterval)
 		defer idle.Stop()
 		var err error
@@ -85,6 +88,7 @@ func modulesFrom(ctx context.Context, source *chunker, options Options) iter.Seq
 				return
 			case j := <-jobs:
 				final, err = j.final, s.receive(j.chunk, j.result)
+				goAhead()
 				idle.Reset(idleInterval)
 			case <-idle.C:
 				if held := source.held.Load(); held != nil {
@@ -102,7 +106,7 @@ type job struct {
 }
 
 // outlineAhead reads chunks, and outlines each as if it started between items.
-func outlineAhead(ctx context.Context, source *chunker) <-chan job {
+func outlineAhead(ctx context.Context, source *chunker, firstTaken <-chan struct{}) <-chan job {
 	jobs := make(chan job, chunksAhead())
 	go func() {
 		for final := false; !final; {
@@ -111,6 +115,11 @@ func outlineAhead(ctx context.Context, source *chunker) <-chan job {
 			select {
 			case jobs <- j:
 				final = j.final
+			case <-ctx.Done():
+				return
+			}
+			select {
+			case <-firstTaken:
 			case <-ctx.Done():
 				return
 			}

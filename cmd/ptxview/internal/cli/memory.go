@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+	"time"
 )
 
 // heapFloor keeps the collector from running at every few megabytes: text passes
@@ -19,6 +20,9 @@ const (
 	// heapGrowth is the percentage by which the heap may grow between collections.
 	// Go's 100 would double the outline of a large library.
 	heapGrowth = 25
+
+	startingGrowth = 800 // the first collection comes at 32 MB
+	startingTime   = 50 * time.Millisecond
 )
 
 // memoryBudget is the bytes that the heap may take, or 0 when nothing limits them.
@@ -33,8 +37,12 @@ func manageMemory(stop context.CancelCauseFunc) {
 	room := addressRoom()
 	if room == 0 {
 		if os.Getenv("GOGC") == "" {
-			heapFloor = make([]byte, heapFloorBytes)
-			debug.SetGCPercent(heapGrowth)
+			// Making the floor starts a collection, which the first frame should not wait for.
+			debug.SetGCPercent(startingGrowth)
+			time.AfterFunc(startingTime, func() {
+				heapFloor = make([]byte, heapFloorBytes)
+				debug.SetGCPercent(heapGrowth)
+			})
 		}
 		return
 	}
