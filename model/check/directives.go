@@ -152,6 +152,13 @@ func checkSection(p *pass) {
 	if !strings.HasSuffix(p.body.Text, "}") {
 		p.errorf(place{}, "a section holds its data in braces")
 	}
+	labels := map[string]int{}
+	for _, s := range p.statements(model.LabelDef) {
+		if line, ok := labels[s.Name]; ok {
+			p.errorf(atSpan(s.Span), "%s is already a label, on line %d", quote(s.Name), line)
+		}
+		labels[s.Name] = s.Line
+	}
 	for _, s := range p.statements(model.Directive) {
 		bits, known := sectionBits[s.Name]
 		if !known && s.Depth > 0 {
