@@ -119,10 +119,10 @@ func (p *parser) fragment() *model.Function {
 // strayText reads a run of lines that are not PTX, with one diagnostic.
 func (p *parser) strayText() {
 	start := p.pos
-	switch {
-	case p.src[start] == '}':
+	switch p.src[start] {
+	case '}':
 		p.complain(start, "this `}` closes nothing")
-	case p.src[start] == ';':
+	case ';':
 		p.complain(start, "this `;` ends nothing")
 	default:
 		p.expected("a directive such as `.version`, `.entry` or `.global`")
