@@ -15,7 +15,7 @@ func (l limits) parseInto(body *model.Body, text string, extent model.Extent, pa
 		lines := min(extent.EndLine-extent.Line+1, len(text)/8, l.nodes/3)
 		p.statements = slices.Grow(body.Statements[:0], lines+lines/8)
 		p.arena = body.Operands[:0]
-		if wanted := min(len(text)/10, arenaBlock); cap(p.arena) < wanted {
+		if wanted := min(len(text)/8, arenaBlock); cap(p.arena) < wanted {
 			p.arena = make([]model.Operand, 0, wanted)
 		}
 		*body = model.Body{Text: text, Extent: extent}

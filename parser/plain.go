@@ -24,7 +24,8 @@ func (p *parser) plainInstructions() {
 // every loop. Its methods return the end of what they read, or -1.
 type plainLine struct {
 	src   string
-	parts []model.Operand // those read so far, in storage that is free
+	parts *[plainParts]model.Operand
+	count int // of parts read
 }
 
 func (p *parser) plainInstruction() bool {
@@ -36,7 +37,9 @@ func (p *parser) plainInstruction() bool {
 	if end < 0 {
 		return false
 	}
-	line := plainLine{p.src[:end], p.arena[len(p.arena) : len(p.arena) : len(p.arena)+plainParts]}
+	free := p.arena[len(p.arena):][:plainOperands+plainParts]
+	operands := (*[plainOperands]model.Operand)(free)
+	line := plainLine{src: p.src[:end], parts: (*[plainParts]model.Operand)(free[plainOperands:])}
 	i := start
 	if c == '@' {
 		if i = line.guard(i); i < 0 {
@@ -48,8 +51,6 @@ func (p *parser) plainInstruction() bool {
 		return false
 	}
 	name := p.src[i : i+entry.size]
-	// Parts are stored before their operands, so those wait on the stack.
-	var operands [plainOperands]model.Operand
 	n := 0
 	for i += entry.size; ; i++ {
 		if i = line.operand(&operands[n], line.skipBlanks(i)); i < 0 {
@@ -62,13 +63,16 @@ func (p *parser) plainInstruction() bool {
 			return false
 		}
 	}
-	first := len(p.arena) + len(line.parts)
-	p.arena, p.nodes = p.arena[:first+n], p.nodes+len(line.parts)+n
-	copy(p.arena[first:], operands[:n])
+	used := n
+	if line.count > 0 {
+		used = plainOperands + line.count
+	}
+	p.arena, p.nodes = p.arena[:len(p.arena)+used], p.nodes+n+line.count
 	p.statements = p.statements[:len(p.statements)+1]
 	s := &p.statements[len(p.statements)-1]
-	*s = model.Statement{Kind: model.Instruction, Depth: uint16(p.depth), Span: span(start, end), Line: p.line}
-	s.Name, s.Op, s.Operands = name, entry.op, p.arena[first:first+n:first+n]
+	*s = model.Statement{}
+	s.Kind, s.Depth, s.Span, s.Line = model.Instruction, uint16(p.depth), span(start, end), p.line
+	s.Name, s.Op, s.Operands = name, entry.op, operands[:n:n]
 	if c == '@' {
 		s.Guard = &line.parts[0]
 	}
@@ -84,7 +88,7 @@ func (l *plainLine) skipBlanks(i int) int {
 }
 
 func (l *plainLine) guard(at int) int {
-	l.parts = l.parts[:1]
+	l.count = 1
 	guard, not := &l.parts[0], l.src[at+1] == '!'
 	start := at + 1
 	if not {
@@ -106,24 +110,53 @@ func (l *plainLine) operand(o *model.Operand, start int) int {
 		return l.compound(o, model.Address, start, ']')
 	case c == '{':
 		return l.compound(o, model.Vector, start, '}')
+	case c == '0' && (l.src[start+1] == 'x' || l.src[start+1] == 'f' || l.src[start+1] == 'd'):
+		return l.hexadecimal(o, start)
 	}
 	value, end := l.integer(start)
-	*o = model.Operand{Kind: model.Immediate, Span: span(start, end), Value: value}
+	fill(o, model.Immediate, start, end)
+	o.Value = value
+	return end
+}
+
+// fill writes an operand in place, which is much quicker than copying a literal.
+func fill(o *model.Operand, kind model.OperandKind, start, end int) {
+	*o = model.Operand{}
+	o.Kind, o.Span = kind, span(start, end)
+}
+
+func (l *plainLine) hexadecimal(o *model.Operand, start int) int {
+	end := l.wordEnd(start)
+	value, err := literal(l.src[start:end], false)
+	if err != nil {
+		return -1
+	}
+	fill(o, model.Immediate, start, end)
+	o.Number, o.Value = value.format, value.bits
+	return end
+}
+
+func (l *plainLine) wordEnd(start int) int {
+	src, end := l.src, start+1
+	for is(src[end], namePart) {
+		end++
+	}
 	return end
 }
 
 // compound reads names, each perhaps with an offset, between brackets.
 func (l *plainLine) compound(o *model.Operand, kind model.OperandKind, start int, closer byte) int {
-	first := len(l.parts)
-	for i := start; len(l.parts) < plainParts; {
-		l.parts = l.parts[:len(l.parts)+1]
-		part := &l.parts[len(l.parts)-1]
+	first := l.count
+	for i := start; l.count < plainParts; {
+		part := &l.parts[l.count]
+		l.count++
 		if i = l.name(part, l.skipBlanks(i+1)); i >= 0 && l.src[i] == '+' {
 			part.Value, i = l.integer(i + 1)
 			part.HasOffset, part.Span.End = true, int32(i)
 		}
 		if i >= 0 && l.src[i] == closer {
-			*o = model.Operand{Kind: kind, Span: span(start, i+1), Parts: l.parts[first:len(l.parts):len(l.parts)]}
+			fill(o, kind, start, i+1)
+			o.Parts = l.parts[first:l.count:l.count]
 			return i + 1
 		}
 		if i < 0 || l.src[i] != ',' {
@@ -134,18 +167,16 @@ func (l *plainLine) compound(o *model.Operand, kind model.OperandKind, start int
 }
 
 func (l *plainLine) name(o *model.Operand, start int) int {
-	src, end := l.src, start+1
-	if !is(src[start], nameStart) {
+	if !is(l.src[start], nameStart) {
 		return -1
 	}
-	for is(src[end], namePart) {
-		end++
-	}
-	name := src[start:end]
+	end := l.wordEnd(start)
+	name := l.src[start:end]
 	if name == warpSize {
 		return -1
 	}
-	*o = model.Operand{Kind: model.Register, Span: span(start, end), Name: name}
+	fill(o, model.Register, start, end)
+	o.Name = name
 	if name[0] != '%' || mayBeSpecial(name) {
 		o.Kind = kindOfName(name)
 	}

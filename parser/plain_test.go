@@ -13,7 +13,7 @@ import (
 // ParseStatement reads with the grammar alone, and a body with the shortcut for
 // plain instructions.
 func TestPlainInstructionsParseAsTheGrammarDoes(t *testing.T) {
-	operand := rapid.SampledFrom(strings.Split("%r1|%rd20|%p|%|%pm0|%tid.x|%clock|%r1.x|%r1+4|-%r1|x|0|-0|7|-12|010|0x10|1U|1.5|0f3F800000|1+2|"+
+	operand := rapid.SampledFrom(strings.Split("%r1|%rd20|%p|%|%pm0|%tid.x|%clock|%r1.x|%r1+4|-%r1|x|0|-0|7|-12|010|0x10|1U|1.5|0f3F800000|0f3F8|0d3FF0000000000000|0xFFFFFFFFFFFFFFFF|0x1U|0x|-0x1|0x1e+1|1+2|"+
 		"123456789012345678|9999999999999999999|[%r1]|[%r1+0]|[%r1+-8]|[%r1+08]|[%r1+4+4]|[%r1].unified|[x]|[4]|[%r1|{%r1}||-|_|WARP_SZ|[WARP_SZ]|[x+4]|[t, %r1]|{%r1, _,x}|{%r1+4}|{%r1,}|{1}|{a,b,c,d,e,f,g,h}|$L1", "|"))
 	guard := rapid.SampledFrom([]string{"", "", "@%p1 ", "@!p\t", "@ %p1 ", "@_ ", "@!!p "})
 	gap := rapid.SampledFrom([]string{" ", " ", " ", "\t", " \t", "", "\n", "/*;*/"})
