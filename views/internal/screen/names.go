@@ -90,7 +90,7 @@ func (e *Explorer) moduleTag(slot int) paint.Line {
 	case m.Cache != nil:
 		return faint(m.Cache.Hash[:min(len(m.Cache.Hash), 6)] + " " + m.Modified.Format("15:04:05"))
 	case m.Member != "":
-		return faint(m.Member + " " + m.Target())
+		return faint(m.Target() + " " + m.Member)
 	case modules[0].Input != modules[len(modules)-1].Input:
 		// What the first and the last name share, the others are likely to share too.
 		name, first, last := inputName(m), inputName(modules[0]), inputName(modules[len(modules)-1])

@@ -33,6 +33,7 @@ white space and .loc are no change. The exit code is 1 if anything else differs.
 	c := &comparison{app: a, read: a.newReader(cmd), assembler: newAssemblerFlags(cmd)}
 	asJSON, flags := jsonFlag(cmd), cmd.Flags()
 	interactive := flags.Bool("interactive", false, "show the builds side by side in the explorer")
+	themeFlag(cmd)
 	flags.UintVarP(&c.context, "context", "U", 2, "show `N` unchanged statements around each change")
 	flags.BoolVar(&c.noHunks, "no-hunks", false, "print the summary alone")
 	flags.StringArrayVar(&c.sources.Dirs, "source-dir", nil, "also look for source files in `DIR` (repeatable)")

@@ -47,8 +47,7 @@ FILE:LINE opens at a line. When standard output is no terminal, the summary is p
 	asJSON, flags := cmd.Flags().Bool("json", false, "print the summary as JSON"), cmd.Flags()
 	flags.BoolVar(&e.config.Pick, "pick", false, "make e write the selection to standard output and quit")
 	flags.BoolVar(&e.watch, "watch", false, "reload when the inputs change")
-	flags.StringVar(&e.config.Theme, "theme", "", "the `THEME`: auto, dark or light (default: $PTXVIEW_THEME, or auto)")
-	completeWith(cmd, "theme", "auto", "dark", "light")
+	themeFlag(cmd)
 	flags.StringArrayVar(&e.config.SourceDirs, "source-dir", nil, "look for source files under `DIR` (repeatable)")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if len(args) == 1 && !strings.ContainsAny(args[0], "./-") && !exists(args[0]) {
@@ -68,8 +67,13 @@ FILE:LINE opens at a line. When standard output is no terminal, the summary is p
 	return cmd
 }
 
+func themeFlag(cmd *cobra.Command) {
+	cmd.Flags().String("theme", "", "the explorer's `THEME`: auto, dark or light (default: $PTXVIEW_THEME, or auto)")
+	completeWith(cmd, "theme", "auto", "dark", "light")
+}
+
 func (e *explorer) chooseTheme(cmd *cobra.Command) error {
-	theme := cmp.Or(e.config.Theme, os.Getenv("PTXVIEW_THEME"), "auto")
+	theme := cmp.Or(cmd.Flag("theme").Value.String(), os.Getenv("PTXVIEW_THEME"), "auto")
 	if !slices.Contains([]string{"auto", "dark", "light"}, theme) {
 		return usageError(cmd, fmt.Errorf("the theme is auto, dark or light, not %q", theme))
 	}

@@ -13,7 +13,7 @@ import (
 // heapFloor keeps the collector from running at every few megabytes: text passes
 // through much faster than the heap that stays grows. It is never touched, so it
 // takes addresses and no memory.
-var heapFloor []byte
+var heapFloor []byte //nolint:unused // only its size matters
 
 const (
 	heapFloorBytes = 128 << 20
