@@ -113,7 +113,7 @@ func (m *match) problems(family []*form) []Problem {
 func (m *match) stemEndings(family []*form) (ends []string) {
 	n := len(m.stem)
 	for _, f := range family {
-		if m.cost == 0 || len(f.stem) != n+1 || !slices.Equal(f.stem[:n], m.stem) {
+		if m.cost == 0 || len(m.words) == n || len(f.stem) != n+1 || !slices.Equal(f.stem[:n], m.stem) {
 			continue
 		}
 		rest := slices.DeleteFunc(slices.Clone(m.words[n:]), func(word string) bool { return word == f.stem[n] })
@@ -218,7 +218,7 @@ func (m *match) missingWord(at int, family []*form) string {
 			}
 		}
 	}
-	if len(slices.Compact(words)) == 1 {
+	if !slices.ContainsFunc(words, func(word string) bool { return word != words[0] }) {
 		return m.stemText() + " needs " + choices(words[:1])
 	}
 	return fmt.Sprintf("%s needs %s: %s", m.stemText(), withArticle(s.title()), choices(words))

@@ -17,6 +17,9 @@ func decode(text string) *Mnemonic {
 		family = forms()
 	}
 	matches := matchForms(family, words[:min(len(words), maxParts)])
+	if !slices.ContainsFunc(matches, func(c *match) bool { return c.name == text }) && m.decodeName(family, words) {
+		return m
+	}
 	if len(matches) == 0 {
 		m.Modifiers = describeWords(words, nil)
 		m.Problems = []Problem{unknownName(family, words)}
@@ -37,6 +40,22 @@ func decode(text string) *Mnemonic {
 	}
 	m.findEffects(best)
 	return m
+}
+
+// decodeName decodes a mnemonic that is just an instruction's name, such as
+// wmma.load, although all its forms have longer stems.
+func (m *Mnemonic) decodeName(family []*form, words []string) bool {
+	named := slices.DeleteFunc(slices.Clone(family), func(f *form) bool { return f.name != m.Text })
+	if len(named) == 0 {
+		return false
+	}
+	m.Known, m.Name, m.Summary, m.Effects = true, m.Text, named[0].summary, named[0].effects&^moves
+	m.Modifiers = describeWords(words, nil)
+	for i := range m.Modifiers {
+		m.Modifiers[i].Role, m.Modifiers[i].Meaning = RoleName, "part of the name "+m.Name
+	}
+	m.Problems = []Problem{unknownName(named, words)}
+	return true
 }
 
 // matchForms tries the forms with the longest stem that the words start with, as the assembler does.

@@ -31,6 +31,8 @@ func (e *expect) complaint(a *Arg, why mismatch) string {
 		return "takes the selector " + selectors[e.selector].wording
 	case why == wrongSelector:
 		return "cannot have the selector " + quote(a.Selector)
+	case a.Kind == ArgSpecial && e.Access != Read:
+		return "cannot be a special register: those are read-only"
 	case a.Special != nil && a.Special.Vector != 0 && e.kind == ArgRegister && e.flags&allowsSpecial != 0:
 		return fmt.Sprintf("is a whole vector: pick `%s.x`, `.y` or `.z`", a.Special.Name)
 	case a.Kind == ArgSpecial && why == wrongKind && e.kind == ArgRegister && e.Access == Read && e.flags&(onlyConstant|allowsSpecial) == 0:

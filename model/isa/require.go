@@ -111,7 +111,7 @@ func (b *Binding) refusals(version Version, target Target, targets TargetSet) []
 	requirements := b.Requirements()
 	if version < b.Needs.Version {
 		r := slices.MaxFunc(requirements, func(a, b Requirement) int { return int(a.Version) - int(b.Version) })
-		add("%s needs `.version %s` or later, and the module has %s", quoteCause(r.Cause), r.Version, version)
+		add("%s needs `.version %s` or later, and the module declares %s", quoteCause(r.Cause), r.Version, version)
 	}
 	if b.Needs.Targets&targets == 0 {
 		// Name the narrowest requirement, since meeting a wider one would not help.
@@ -129,7 +129,7 @@ func (b *Binding) refusals(version Version, target Target, targets TargetSet) []
 		switch {
 		case problems != nil || !ban.covers(version) || ban.targets&targets == 0:
 		case ban.before != 0:
-			add("on %s, %s needs `.version %s` or later, and the module has %s", target, ban.cause, ban.before, version)
+			add("on %s, %s needs `.version %s` or later, and the module declares %s", target, ban.cause, ban.before, version)
 		case ban.targets == AllTargets:
 			add("%s is not allowed since PTX %s", ban.cause, ban.since)
 		default:

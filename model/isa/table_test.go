@@ -69,6 +69,20 @@ func TestEveryFormCanBeWrittenAndIsFullyExplained(t *testing.T) {
 	}
 }
 
+func TestEveryNameIsKnownOnItsOwn(t *testing.T) {
+	for _, name := range InstructionNames() {
+		m := Lookup(name)
+		if !m.Known || m.Name != name || m.Summary == "" {
+			t.Errorf("%s decodes as %s: %q", name, m.Name, m.Summary)
+		}
+		for _, p := range m.Problems {
+			if strings.Contains(p.Message, "`.`") {
+				t.Errorf("%s: %s", name, p.Message)
+			}
+		}
+	}
+}
+
 func TestEverySetIsUsed(t *testing.T) {
 	var text strings.Builder
 	for _, value := range index().sets {
