@@ -3,6 +3,7 @@ package screen
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"ptxview/model"
 	"ptxview/model/flow"
@@ -127,18 +128,19 @@ func (e *Explorer) stepEntry(t *trace, s *step, prefix string, results *list) en
 	return r
 }
 
-func (s *step) note() (note string) {
+func (s *step) note() string {
+	var notes []string
 	switch {
 	case s.repeated && len(s.Inputs) > 0:
-		note = "traced elsewhere"
+		notes = append(notes, "traced elsewhere")
 	case s.Kind != flow.Computed && s.Kind != flow.Unwritten:
-		note = s.Kind.String()
+		notes = append(notes, s.Kind.String())
 	}
-	if s.rival && note != "" {
-		note += ", "
+	if s.Guarded {
+		notes = append(notes, "guarded")
 	}
 	if s.rival {
-		note += "one way to " + s.register
+		notes = append(notes, "one way to "+s.register)
 	}
-	return note
+	return strings.Join(notes, ", ")
 }
