@@ -34,13 +34,10 @@ type Explanation struct {
 	Problems []model.Diagnostic
 }
 
-// PictureWidth is the most columns that a line of a [Section]'s picture takes.
-const PictureWidth = 26
-
 // Section is a closer look at one side of a statement.
 type Section struct {
 	Title   string
-	Picture []string // lines that must not be wrapped; they hold no text from the file
+	Picture []string // lines of at most 26 columns that must not be wrapped; they hold no text from the file
 	Facts   []Fact
 }
 

@@ -229,7 +229,7 @@ func checkWords(t testing.TB, text string, e *explain.Explanation) {
 	}
 	for _, section := range e.Details {
 		for _, row := range section.Picture {
-			if utf8.RuneCountInString(row) > explain.PictureWidth {
+			if utf8.RuneCountInString(row) > 26 {
 				t.Errorf("%s: %q is too wide", text, row)
 			}
 		}

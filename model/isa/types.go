@@ -38,14 +38,6 @@ func LookupType(name string) (Type, bool) {
 	return row.Type, true
 }
 
-// Meaning describes the type in plain words.
-func (t Type) Meaning() string {
-	if row, ok := typeRows()[t.Name]; ok {
-		return row.meaning
-	}
-	return ""
-}
-
 // TypeNames lists the name of every type, sorted.
 func TypeNames() []string { return sortedKeys(typeRows()) }
 

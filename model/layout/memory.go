@@ -88,10 +88,11 @@ func dynamicSlot(v *model.Variable) Slot {
 	return slot
 }
 
-// Local returns the .local variables of a function: see [Usage.Local].
+// Local returns a function's own .local variables. The assembler may keep some of
+// them in registers, and adds its spills.
 func (m *Memory) Local(f *model.Function) Map {
 	if u := m.usages[f]; u != nil {
-		return u.Local()
+		return u.local()
 	}
 	return Map{Unknown: f.Defined}
 }

@@ -98,6 +98,4 @@ func (u *Usage) noteFunctions(names *scope.Names) {
 	u.calls = slices.Compact(u.calls)
 }
 
-// Local returns the function's own .local variables. The assembler may keep
-// some of them in registers, and adds its spills.
-func (u *Usage) Local() Map { return place(slices.Clone(u.own[isa.Local]), 0) }
+func (u *Usage) local() Map { return place(slices.Clone(u.own[isa.Local]), 0) }

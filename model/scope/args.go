@@ -26,13 +26,6 @@ func (a *Args) Of(names *Names, statement int) []isa.Arg {
 	return a.describeAll(s.Operands)
 }
 
-// AsWritten describes the operands of a statement that stands alone, with no
-// declarations: a %name is a register of any type, and another name is anything.
-func (a *Args) AsWritten(s *model.Statement) []isa.Arg {
-	a.refs, a.list = nil, a.list[:0]
-	return a.describeAll(s.Operands)
-}
-
 func (a *Args) describeAll(operands []model.Operand) []isa.Arg {
 	start, end := len(a.list), len(a.list)+len(operands)
 	a.list = slices.Grow(a.list, len(operands))[:end]

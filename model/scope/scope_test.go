@@ -102,10 +102,6 @@ func TestArgs(t *testing.T) {
 	if s := args[2].Parts[0]; s.Space != isa.Shared || s.Value != 2 || !s.HasOffset || args[3].Special.Name != "%tid.y" {
 		t.Errorf("s+2 is %+v, and %%tid.y is %+v", s, args[3].Special)
 	}
-	want[0], want[4], want[5], want[6] = isa.ArgName, isa.ArgName, isa.ArgName, isa.ArgName
-	if got := kinds(glue.AsWritten(&names.Body.Statements[statement])); !slices.Equal(got, want) {
-		t.Errorf("as written: %v, want %v", got, want)
-	}
 }
 
 func TestLinking(t *testing.T) {
