@@ -149,14 +149,14 @@ func (p *parser) keywordAhead() string {
 func (p *parser) prototypeAhead() bool {
 	seen := false // the function's own keyword
 	for i := p.pos; ; i++ {
-		n := strings.IndexAny(p.src[i:], ".;{")
+		n := strings.IndexAny(p.src[i:], ".;{}")
 		if n < 0 {
 			p.starved = true
 			return false
 		}
 		i += n
 		switch word := p.src[i:p.wordEnd(i)]; {
-		case p.src[i] == '{' || word == ".pragma":
+		case p.src[i] == '{' || p.src[i] == '}' || word == ".pragma":
 			return false
 		case p.src[i] == ';' || word == ".func" && seen:
 			return true

@@ -80,6 +80,7 @@ func modulesFrom(ctx context.Context, source *chunker, options Options) iter.Seq
 		jobs, goAhead := outlineAhead(ctx, source, firstTaken), sync.OnceFunc(func() { close(firstTaken) })
 		idle := time.NewTicker(idleInterval)
 		defer idle.Stop()
+		var lastHeld *chunk
 		var err error
 		for final := false; !final && err == nil && !s.stopped; {
 			select {
@@ -91,9 +92,12 @@ func modulesFrom(ctx context.Context, source *chunker, options Options) iter.Seq
 				goAhead()
 				idle.Reset(idleInterval)
 			case <-idle.C:
-				if held := source.held.Load(); held != nil {
+				// A large function that is still pouring in is worth reading twice only to show it.
+				held := source.held.Load()
+				if held != nil && (options.Partial || held == lastHeld || len(held.text) < chunkSize) {
 					err = s.catchUp(*held)
 				}
+				lastHeld = held
 			}
 		}
 		s.close(err)

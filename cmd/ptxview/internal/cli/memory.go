@@ -10,52 +10,54 @@ import (
 	"time"
 )
 
+// The percentages by which the heap may grow between collections.
+const (
+	// startingGrowth puts the first collection at 32 MB, well after the first frame.
+	startingGrowth = 800
+	// Go's own 100 would double the outline of a large library.
+	usualGrowth = 25
+	// Only one enormous function fills more than hugeHeap, and scanning its
+	// statements again and again would take longer than analysing them.
+	hugeGrowth = 100
+
+	startingTime = 50 * time.Millisecond
+	hugeHeap     = 512 << 20
+)
+
 // heapFloor keeps the collector from running at every few megabytes: text passes
 // through much faster than the heap that stays grows. It is never touched, so it
 // takes addresses and no memory.
-var heapFloor []byte //nolint:unused // only its size matters
-
-const (
-	heapFloorBytes = 128 << 20
-	// heapGrowth is the percentage by which the heap may grow between collections.
-	// Go's 100 would double the outline of a large library.
-	heapGrowth = 25
-
-	startingGrowth = 800 // the first collection comes at 32 MB
-	startingTime   = 50 * time.Millisecond
-)
+var heapFloor []byte
 
 // memoryBudget is the bytes that the heap may take, or 0 when nothing limits them.
 var memoryBudget int64
 
-// manageMemory sets up the collector.
-//
-// Go cannot recover from a failed allocation, so under a limit on address space the
-// program has to stay clear of one. The parser refuses any one function that would
-// not fit, and stop is called if what a command keeps of many outgrows the budget.
+// manageMemory sets up the collector, and calls stop if memory runs out.
 func manageMemory(stop context.CancelCauseFunc) {
-	room := addressRoom()
-	if room == 0 {
-		if os.Getenv("GOGC") == "" {
-			// Making the floor starts a collection, which the first frame should not wait for.
-			debug.SetGCPercent(startingGrowth)
-			time.AfterFunc(startingTime, func() {
-				heapFloor = make([]byte, heapFloorBytes)
-				debug.SetGCPercent(heapGrowth)
-			})
-		}
-		return
+	if room := addressRoom(); room > 0 {
+		stayWithin(room, stop)
+	} else if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(startingGrowth)
+		time.AfterFunc(startingTime, tuneCollector)
 	}
+}
+
+func tuneCollector() {
+	heapFloor = make([]byte, 128<<20)
+	debug.SetGCPercent(usualGrowth)
+	whenHeapPasses(hugeHeap+int64(len(heapFloor)), func() { debug.SetGCPercent(hugeGrowth) })
+}
+
+// stayWithin keeps clear of a failed allocation, from which Go cannot recover. The
+// parser refuses any one function that would not fit the budget, and stop is called
+// if what a command keeps of many outgrows it.
+func stayWithin(room int64, stop context.CancelCauseFunc) {
 	// The heap's free space comes in pieces, and a large slice needs a whole one.
-	budget := room * 3 / 4
-	memoryBudget = budget
-	debug.SetMemoryLimit(budget)
-	debug.SetGCPercent(heapGrowth)
-	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	afterEachCollection(func() {
-		if metrics.Read(live); int64(live[0].Value.Uint64()) > budget*3/4 {
-			stop(fmt.Errorf("the input needs more than the %d MB of memory that `ulimit -v` leaves: raise that limit, or select less with --arch or --function", budget>>20))
-		}
+	memoryBudget = room * 3 / 4
+	debug.SetMemoryLimit(memoryBudget)
+	debug.SetGCPercent(usualGrowth)
+	whenHeapPasses(memoryBudget*3/4, func() {
+		stop(fmt.Errorf("the input needs more than the %d MB of memory that `ulimit -v` leaves: raise that limit, or select less with --arch or --function", memoryBudget>>20))
 	})
 }
 
@@ -67,9 +69,15 @@ func readBodiesInPairs() {
 	}
 }
 
-func afterEachCollection(call func()) {
+// whenHeapPasses calls then after the first collection that leaves more than so many bytes.
+func whenHeapPasses(bytes int64, then func()) {
+	// Nothing refers to the new object, so its cleanup runs after the next collection.
 	runtime.AddCleanup(new(*int), func(struct{}) {
-		call()
-		afterEachCollection(call)
+		live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+		if metrics.Read(live); int64(live[0].Value.Uint64()) > bytes {
+			then()
+		} else {
+			whenHeapPasses(bytes, then)
+		}
 	}, struct{}{})
 }
