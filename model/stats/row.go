@@ -103,10 +103,13 @@ func Rows(ctx context.Context, m *model.Module, functions []*model.Function) ([]
 			toRead = append(toRead, f)
 		}
 	}
-	table := scope.NewTable(m)
+	table, registersOnly := scope.NewTable(m), onlyRegistersLookSo(m)
 	var usages []*layout.Usage
 	var failed error
 	for usage, err := range model.Map(ctx, m, toRead, func(f *model.Function, body *model.Body) *layout.Usage {
+		if registersOnly && !slices.ContainsFunc(f.Variables, func(v model.Variable) bool { return looksLikeRegister(v.Name) }) {
+			dropRegisters(body)
+		}
 		names := table.Resolve(body)
 		defer names.Release()
 		if r := rowOf[f]; r != nil {

@@ -157,25 +157,36 @@ func (m *meter) reach(offset int64) {
 	m.progress.done.Store(m.start + m.count)
 }
 
+// decode returns a reader of UTF-8. Its small buffer serves only reads that are too
+// short for a character: longer ones pass it by.
 func decode(origin model.Origin, stream *bufio.Reader) io.Reader {
-	return &textReader{origin, stream, transform.NewReader(stream, unicode.BOMOverride(transform.Nop))}
+	return bufio.NewReaderSize(&textReader{origin: origin, stream: stream, decoder: unicode.BOMOverride(transform.Nop)}, utf8.UTFMax)
 }
 
-// textReader joins the decoder's small reads for as long as none can block.
+// textReader decodes straight into the caller's buffer, where [transform.Reader]
+// would copy all text twice more.
 type textReader struct {
 	origin  model.Origin
 	stream  *bufio.Reader
-	decoded io.Reader
+	decoder transform.Transformer
+	ended   error // what the stream ended with
 }
 
-func (t *textReader) Read(p []byte) (n int, err error) {
-	for err == nil && n < len(p) && (n == 0 || t.stream.Buffered() >= utf8.UTFMax) {
-		var more int
-		more, err = t.decoded.Read(p[n:])
-		n += more
+func (t *textReader) Read(p []byte) (int, error) {
+	for wanted := 1; ; wanted = t.stream.Buffered() + 1 {
+		if t.ended == nil {
+			_, t.ended = t.stream.Peek(wanted)
+		}
+		source, _ := t.stream.Peek(t.stream.Buffered())
+		n, used, _ := t.decoder.Transform(p, source, t.ended != nil)
+		_, _ = t.stream.Discard(used)
+		switch {
+		case n > 0:
+			return n, nil
+		case t.ended == io.EOF: //nolint:errorlint // readers return io.EOF itself
+			return 0, io.EOF
+		case t.ended != nil:
+			return 0, errorIn(t.origin, t.ended)
+		}
 	}
-	if err != nil && err != io.EOF { //nolint:errorlint // readers return io.EOF itself
-		err = errorIn(t.origin, err)
-	}
-	return n, err
 }
