@@ -65,7 +65,7 @@ func Map[T any](ctx context.Context, m *Module, functions []*Function, work func
 		done     chan result
 	}
 	return func(yield func(T, error) bool) {
-		workers := min(runtime.GOMAXPROCS(0), len(functions))
+		workers := min(runtime.GOMAXPROCS(0), runtime.NumCPU(), len(functions))
 		// Working ahead evens out functions of very different sizes.
 		ahead := 8 * workers
 		jobs := make(chan job, ahead)

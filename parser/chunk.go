@@ -60,7 +60,7 @@ func newChunker(r io.Reader, first, largest int, limits limits) *chunker {
 }
 
 // chunksAhead is how many chunks may wait for their turn.
-func chunksAhead() int { return min(runtime.GOMAXPROCS(0), 16) + 1 }
+func chunksAhead() int { return min(runtime.GOMAXPROCS(0), runtime.NumCPU(), 16) + 1 }
 
 // bufferFor returns a copy of text with room to read more. Clearing new memory
 // takes longer than reading into it, so buffers are used again.

@@ -222,11 +222,22 @@ func insideLoops(g *flow.Graph, statements []int) []int {
 
 // Sort orders rows by the column, largest first and unknown last. Equal rows keep their order.
 func (c *Column) Sort(rows []*Row) {
-	rank := func(r *Row) int64 {
-		if value, known := c.Value(r); known {
-			return value
-		}
-		return -1
+	// Reading each figure once spares the comparisons their cache misses.
+	type ranked struct {
+		value int64
+		index int
+		row   *Row
 	}
-	slices.SortStableFunc(rows, func(a, b *Row) int { return cmp.Compare(rank(b), rank(a)) })
+	order := make([]ranked, len(rows))
+	for i, r := range rows {
+		value, known := c.Value(r)
+		if !known {
+			value = -1
+		}
+		order[i] = ranked{value, i, r}
+	}
+	slices.SortFunc(order, func(a, b ranked) int { return cmp.Or(cmp.Compare(b.value, a.value), a.index-b.index) })
+	for i := range order {
+		rows[i] = order[i].row
+	}
 }

@@ -32,7 +32,7 @@ type job struct {
 
 func (r *reader) startUnpacking(data io.ReaderAt, reach func(int64)) *unpacking {
 	const jobsPerWorker = 8
-	workers := runtime.GOMAXPROCS(0)
+	workers := min(runtime.GOMAXPROCS(0), runtime.NumCPU())
 	u := &unpacking{reader: r, reach: reach, jobs: make(chan *job, jobsPerWorker*workers)}
 	for range workers {
 		u.workers.Go(func() {

@@ -68,6 +68,8 @@ func main() {
 		flag.Usage()
 		os.Exit(2)
 	}
+	// Feeding a pipe must not keep this process from reading the terminal.
+	runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + 2)
 	if err := run(os.Stdout, *only, flag.Arg(0), flag.Arg(1)); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
 		os.Exit(1)

@@ -27,7 +27,7 @@ const (
 // heapFloor keeps the collector from running at every few megabytes: text passes
 // through much faster than the heap that stays grows. It is never touched, so it
 // takes addresses and no memory.
-var heapFloor []byte
+var heapFloor []byte //nolint:unused // only its size matters
 
 // memoryBudget is the bytes that the heap may take, or 0 when nothing limits them.
 var memoryBudget int64

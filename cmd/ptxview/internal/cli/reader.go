@@ -112,6 +112,9 @@ func (r *reader) report(err error) {
 // prints nothing, and ends silently with ctx.
 func (r *reader) read(ctx context.Context, paths []string) iter.Seq2[*model.Module, error] {
 	return func(yield func(*model.Module, error) bool) {
+		if r.parse.Partial {
+			spareThreads()
+		}
 		others := map[string]bool{} // the targets that --arch left out
 		forArch, selected := 0, 0
 		options := input.Options{Arch: r.arch, Progress: r.progress, Skipped: func(target string) { others[target] = true }}
