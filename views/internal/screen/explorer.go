@@ -111,10 +111,10 @@ func lightByEnvironment() bool {
 // firstWait is how long the first frame may wait for something to show.
 const firstWait = 50 * time.Millisecond
 
-// Prepare waits a moment for the first module, and reports whether there is, or
+// Prepare waits a moment for the first function, and reports whether there is, or
 // may yet be, anything to show.
 func (e *Explorer) Prepare() bool {
-	for deadline := time.After(firstWait); len(e.snapshot.Modules) == 0 && e.snapshot.Loading; {
+	for deadline := time.After(firstWait); e.snapshot.Kernels+e.snapshot.Functions == 0 && e.snapshot.Loading; {
 		select {
 		case <-e.workspace.Changed:
 			e.snapshot = e.workspace.Snapshot()
@@ -143,6 +143,7 @@ func (e *Explorer) Init() tea.Cmd {
 		first += ansi.RequestBackgroundColor
 	}
 	_, _ = io.WriteString(e.config.Output, first)
+	e.workspace.Resume()
 	return e.tasks.flush()
 }
 

@@ -74,6 +74,9 @@ func (d distinctions) of(f *model.Function, width int) string {
 }
 
 func commonPrefix(a, b string) string {
+	if strings.HasPrefix(b, a) {
+		return a
+	}
 	n := 0
 	for n < min(len(a), len(b)) && a[n] == b[n] {
 		n++

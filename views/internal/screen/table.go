@@ -1,6 +1,7 @@
 package screen
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -23,12 +24,13 @@ type table struct {
 	names    distinctions
 	repeated map[string]int // how many of the rows that show have each name
 
-	all, shown []*stats.Row
-	columns    []*stats.Column
-	widths     []int
-	column     *stats.Column // nil on the name
-	left       int           // the first column that shows
-	edges      []int         // where each of those that show ends, for the mouse
+	all, chosen []*stats.Row // in the input's order: before and after the filter
+	shown       []*stats.Row
+	columns     []*stats.Column
+	widths      []int
+	column      *stats.Column // nil on the name
+	left        int           // the first column that shows
+	edges       []int         // where each of those that show ends, for the mouse
 
 	sorted  bool
 	sortBy  *stats.Column // nil for the name
@@ -147,9 +149,10 @@ func (t *table) arrange() {
 // choose filters and sorts the rows, and keeps the cursor on its function.
 func (t *table) choose() {
 	current, words := t.current(), strings.Fields(strings.ToLower(t.filter))
-	t.shown = slices.DeleteFunc(slices.Clone(t.all), func(r *stats.Row) bool {
+	t.chosen = slices.DeleteFunc(slices.Clone(t.all), func(r *stats.Row) bool {
 		return slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(t.foldedName(r.Function), word) })
 	})
+	t.shown = slices.Clone(t.chosen)
 	t.sort()
 	t.names, t.repeated = t.distinguish(len(t.shown), func(i int) *model.Function { return t.shown[i].Function }), map[string]int{}
 	for _, r := range t.shown {
@@ -197,8 +200,11 @@ func (t *table) sort() {
 	case !t.sorted:
 		return
 	case t.sortBy == nil:
-		slices.SortStableFunc(t.shown, func(a, b *stats.Row) int {
-			return strings.Compare(t.functionName(a.Function), t.functionName(b.Function))
+		slices.SortFunc(t.shown, func(a, b *stats.Row) int {
+			if order := strings.Compare(t.functionName(a.Function), t.functionName(b.Function)); order != 0 {
+				return order
+			}
+			return cmp.Or(t.slots[a.Module]-t.slots[b.Module], a.Function.Line-b.Function.Line)
 		})
 	default:
 		t.sortBy.Sort(t.shown)
@@ -211,7 +217,8 @@ func (t *table) sort() {
 func (t *table) sortByCursor() {
 	t.reverse = t.sorted && t.sortBy == t.column && !t.reverse
 	t.sorted, t.sortBy, t.cursor = true, t.column, 0
-	t.choose()
+	t.shown = slices.Clone(t.chosen)
+	t.sort()
 }
 
 func (t *table) setFilter(text string) {

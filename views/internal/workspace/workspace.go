@@ -8,6 +8,7 @@ import (
 	"iter"
 	"slices"
 	"sync"
+	"time"
 
 	"golang.org/x/sync/singleflight"
 
@@ -33,6 +34,10 @@ type Workspace struct {
 	Keep func(*model.Function) bool
 	// Changed receives when there is a newer snapshot. Changes merge into one.
 	Changed chan struct{}
+	// Resume lets the loading go on. It pauses at its first function, to leave the
+	// cores to the first frame.
+	Resume  func()
+	resumed context.Context
 
 	mutex  sync.Mutex
 	latest Snapshot
@@ -46,10 +51,13 @@ type Workspace struct {
 // the places of the inputs that have them.
 type Source iter.Seq2[*model.Module, error]
 
+const longestPause = 25 * time.Millisecond
+
 // Load reads a source in the background. keep, if not nil, picks the functions to show.
 func Load(source Source, keep func(*model.Function) bool) *Workspace {
 	w := &Workspace{Changed: make(chan struct{}, 1), latest: Snapshot{Loading: true}, tables: map[int]*scope.Table{}}
 	w.Keep = keep
+	w.resumed, w.Resume = context.WithTimeout(context.Background(), longestPause)
 	go func() {
 		err := Guard(func() error { w.read(source); return nil })
 		w.publish(func(s *Snapshot) {
@@ -85,7 +93,9 @@ func (w *Workspace) read(source Source) {
 			s.Modules = append(s.Modules, m)
 			w.count(s, m, 1)
 		})
-		previous = m
+		if previous = m; len(m.Functions) > 0 {
+			<-w.resumed.Done()
+		}
 	}
 }
 
@@ -132,6 +142,7 @@ func (w *Workspace) Snapshot() Snapshot {
 
 // Wait returns the last snapshot. It takes what Changed would have received.
 func (w *Workspace) Wait(ctx context.Context) Snapshot {
+	w.Resume()
 	for {
 		s := w.Snapshot()
 		if !s.Loading || ctx.Err() != nil {
