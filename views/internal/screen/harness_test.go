@@ -48,6 +48,13 @@ func openerOf(files ...*file) Opener {
 }
 
 func open(t *testing.T, width, height int, f file, adjust ...func(*Config)) *driver {
+	d := start(t, width, height, f, adjust...)
+	d.settle()
+	return d
+}
+
+// start does not wait for the input to load.
+func start(t *testing.T, width, height int, f file, adjust ...func(*Config)) *driver {
 	d := &driver{t: t, messages: make(chan tea.Msg), saved: map[string]string{}}
 	config := Config{Output: &d.output, Width: width, Height: height, Profile: termenv.TrueColor, Theme: "dark", Load: openerOf(&f), Save: d.save}
 	config.Assembler.Path = "/nowhere/ptxas"
@@ -57,7 +64,6 @@ func open(t *testing.T, width, height int, f file, adjust ...func(*Config)) *dri
 	d.Explorer = New(t.Context(), config)
 	d.Prepare()
 	d.run(d.Init())
-	d.settle()
 	return d
 }
 

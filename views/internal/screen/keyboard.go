@@ -40,6 +40,9 @@ func (e *Explorer) receiveKey(msg tea.KeyMsg) {
 		e.quit()
 	case e.keysWait() && time.Since(k.lastHandled) > patience && (msg.Type == tea.KeyEsc || msg.String() == "q" && e.prompt == nil && k.awaited != nil):
 		e.tasks.cancel(answerTask)
+		if l := e.listing; l.awaitsPage() {
+			l.open(l.sheet, l.wanted, previewTask, nil) // the page still comes, and holds no key up
+		}
 		k.waiting, k.awaited = []tea.KeyMsg{msg}, nil
 	case msg.Type == tea.KeyRunes && !msg.Paste:
 		// Fast typing arrives as one message, which may even spell a key's name.

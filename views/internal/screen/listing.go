@@ -1,9 +1,6 @@
 package screen
 
 import (
-	"context"
-
-	"ptxview/model"
 	"ptxview/views/internal/workspace"
 )
 
@@ -29,72 +26,8 @@ type listing struct {
 
 const wholeRow = -1
 
-// instantBytes is how much text is parsed and analysed between two frames, which
-// takes about two milliseconds. More is done in the background.
-const instantBytes = 64 << 10
-
 func newListing(e *Explorer) *listing {
 	return &listing{Explorer: e, part: wholeRow, anchor: -1, layout: rowLayout{interleave: true}}
-}
-
-// open shows a place in a sheet, and then runs arrived, if it is not nil.
-func (l *listing) open(sheet workspace.Sheet, at workspace.Place, kind task, arrived func()) {
-	l.tasks.cancel(previewTask)
-	if l.page != nil && sheet == l.sheet {
-		l.arrive(at, arrived)
-		return
-	}
-	options := l.layout
-	options.folded, options.raw, options.initialiserWidth = nil, l.raw, l.initialiserWidth()
-	w, small := l.workspace, sheet.Extent().Size <= instantBytes
-	read := func(context.Context) (func(), error) {
-		page, err := w.Page(sheet)
-		var rows []row
-		if err == nil {
-			if small {
-				page.Analyse()
-			}
-			rows = options.rows(page)
-		}
-		return func() {
-			l.page, l.err, l.lines, l.layout = page, err, rows, options
-			if err == nil {
-				l.arrive(at, arrived)
-				l.analyse()
-			}
-			l.pageChanged()
-		}, nil
-	}
-	l.tasks.cancel(analyseTask, markTask)
-	l.sheet, l.wanted, l.page, l.err, l.lines = sheet, at, nil, nil, nil
-	l.anchor, l.marks, l.window = -1, nil, window{height: l.window.height}
-	if !small {
-		l.background(kind, read)
-		return
-	}
-	apply, _ := read(l.tasks.ctx)
-	apply()
-}
-
-func (l *listing) arrive(at workspace.Place, arrived func()) {
-	l.jumpTo(l.page.StatementAt(at))
-	if l.focus != l.outline {
-		l.outline.reveal()
-	}
-	if arrived != nil {
-		arrived()
-	}
-}
-
-func (l *listing) analyse() {
-	page := l.page
-	if page.Analysed() != nil {
-		return
-	}
-	l.background(analyseTask, func(context.Context) (func(), error) {
-		err := page.Analyse().Err
-		return l.outline.rebuild, err
-	})
 }
 
 // analysis returns the page's, or an empty one while it is under way.
@@ -103,60 +36,6 @@ func (l *listing) analysis() *workspace.Analysis {
 		return l.page.Analysed()
 	}
 	return new(workspace.Analysis)
-}
-
-// pageChanged brings up to date what goes with the listing's page.
-func (e *Explorer) pageChanged() {
-	if e.listing.page == nil {
-		return
-	}
-	e.markMatches()
-	e.sources.fetch()
-	e.machine.disassemble()
-	e.assembleView()
-	e.inspector.findFloor()
-}
-
-// refresh moves to the first kernel, or to a later snapshot of the same module.
-func (l *listing) refresh() {
-	modules := l.snapshot.Modules
-	if len(modules) == 0 {
-		return
-	}
-	if !l.settled {
-		at := l.opening()
-		if sheet := workspace.SheetAt(modules[at.Slot], at); l.sheet.Module == nil || sheet.Slot != l.sheet.Slot || sheet.First != l.sheet.First {
-			l.open(sheet, at, previewTask, nil)
-			l.outline.reveal()
-			return
-		}
-	}
-	old := l.sheet
-	m := modules[old.Slot]
-	if !old.Module.Partial || m == old.Module || m.Partial && old.Last < len(old.Module.Items)-1 {
-		return
-	}
-	at, top, part, anchor := l.place(), l.top, l.part, l.anchor
-	l.open(workspace.SheetAt(m, at), at, previewTask, func() { l.top, l.part, l.anchor, l.recenter = top, part, anchor, false })
-}
-
-// opening returns the first kernel, or else the first function, or else the header.
-func (l *listing) opening() workspace.Place {
-	var first *workspace.Place
-	for slot, m := range l.snapshot.Modules {
-		for _, f := range l.workspace.Functions(m) {
-			if f.Kind == model.Entry {
-				return workspace.PlaceOf(slot, f.Extent)
-			}
-			if first == nil {
-				first = new(workspace.PlaceOf(slot, f.Extent))
-			}
-		}
-	}
-	if first != nil {
-		return *first
-	}
-	return workspace.PlaceOf(0, l.snapshot.Modules[0].Extent())
 }
 
 // layOut makes the rows again, and keeps the cursor's statement.

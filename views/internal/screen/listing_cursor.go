@@ -46,7 +46,7 @@ func (l *listing) move(rows int) {
 			}
 		}
 	}
-	if l.cursor != before || rows == farAway || rows == -farAway || l.anchor >= 0 || l.page == nil && l.err == nil {
+	if l.cursor != before || rows == farAway || rows == -farAway || l.anchor >= 0 || l.awaitsPage() {
 		return
 	}
 	if sheet, ok := l.snapshot.Beside(l.sheet, step); ok {

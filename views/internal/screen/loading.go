@@ -111,7 +111,7 @@ func (e *Explorer) adopt(next *workspace.Workspace, snapshot workspace.Snapshot)
 		e.notice = paint.Text(paint.Warning, "The input is incomplete or gone, so this is still the last whole version.")
 		return
 	}
-	e.tasks.cancel(followTask, previewTask, analyseTask, markTask, tableTask, checkTask, floorTask, answerTask, assembleTask, assembleViewTask, disassembleTask)
+	e.tasks.cancel(followTask, previewTask, growTask, analyseTask, markTask, tableTask, checkTask, floorTask, answerTask, assembleTask, assembleViewTask, disassembleTask)
 	if e.config.Baseline == nil {
 		e.previous = e.workspace
 	}

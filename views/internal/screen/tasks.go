@@ -18,6 +18,7 @@ const (
 	watchTask
 	reloadTask
 	previewTask // parses a page that the cursor passes over
+	growTask    // parses a page again when more of it has come
 	analyseTask
 	markTask
 	sourceTask
