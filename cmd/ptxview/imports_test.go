@@ -11,7 +11,7 @@ import (
 
 // A package may import only those before it here, and its own internal ones.
 var layers = []string{
-	"model/isa", "model", "model/scope", "model/source", "model/layout", "model/internal", "model/flow", "model/explain", "model/check", "model/stats",
+	"internal", "model/isa", "model", "model/scope", "model/source", "model/layout", "model/internal", "model/flow", "model/explain", "model/check", "model/stats",
 	"model/occupancy", "model/ptxas", "model/export", "model/diff", "search/query", "search", "views", "parser", "cmd",
 }
 

@@ -1,10 +1,10 @@
 package check
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"ptxview/internal/lazy"
 	"ptxview/model"
 )
 
@@ -67,11 +67,11 @@ func (p *pass) inside(item *model.Item, check func(*pass)) {
 }
 
 // lineMarker is all that ptxas takes of a preprocessor's lines.
-var lineMarker = regexp.MustCompile(`^#\s*(line\s+)?\d`)
+var lineMarker = lazy.Regexp(`^#\s*(line\s+)?\d`)
 
 func checkPreprocessor(p *pass) {
 	for _, s := range p.statements(model.Comment) {
-		if text := s.Span.In(p.body.Text); strings.HasPrefix(text, "#") && !lineMarker.MatchString(text) {
+		if text := s.Span.In(p.body.Text); strings.HasPrefix(text, "#") && !lineMarker().MatchString(text) {
 			p.errorf(atSpan(s.Span), "ptxas has no preprocessor: run `cpp` on the file first, or start a comment with `//`")
 		}
 	}

@@ -2,10 +2,10 @@ package diff
 
 import (
 	"context"
-	"regexp"
 	"slices"
 	"strings"
 
+	"ptxview/internal/lazy"
 	"ptxview/model"
 	"ptxview/model/diff/internal/align"
 )
@@ -32,7 +32,7 @@ type entry struct {
 }
 
 // numbered matches the names that compilers give to literals by counting them.
-var numbered = regexp.MustCompile(`^(\$str|_\$_str|__unnamed_|\$LC|assert[A-Z][a-z]+_|printfFormat_|buffer_for_constant_|_cudapy_smem_)[\d_$]*$`)
+var numbered = lazy.Regexp(`^(\$str|_\$_str|__unnamed_|\$LC|assert[A-Z][a-z]+_|printfFormat_|buffer_for_constant_|_cudapy_smem_)[\d_$]*$`)
 
 func (b *builds) compareDeclarations(ctx context.Context) ([]Declaration, error) {
 	var declarations []Declaration
@@ -132,13 +132,13 @@ func (e *entry) digest(rename func(string) string) uint64 {
 func compareEntries(olds, news []*entry) []Declaration {
 	p := newPairing(olds, news)
 	p.by(false, func(e *entry) key { return key{name: e.name, content: e.content} })
-	p.by(false, func(e *entry) key { return key{name: numbered.ReplaceAllString(e.name, "$1"), content: e.content} })
+	p.by(false, func(e *entry) key { return key{name: numbered().ReplaceAllString(e.name, "$1"), content: e.content} })
 	p.by(false, func(e *entry) key { return key{name: e.name} })
 	p.by(false, func(e *entry) key { return key{name: withoutHashes(model.Demangle(e.name))} })
 	for i, e := range news {
 		if old := p.OfNew[i]; old != align.None && olds[old].name != e.name {
 			e.unit.rename(e.name, olds[old].name)
-		} else if old == align.None && e.unit.partner != nil && e.unit.partner.Lookup(e.name) != nil && numbered.MatchString(e.name) {
+		} else if old == align.None && e.unit.partner != nil && e.unit.partner.Lookup(e.name) != nil && numbered().MatchString(e.name) {
 			e.unit.rename(e.name, "new "+e.name) // The old build has its name for another.
 		}
 	}

@@ -1,10 +1,10 @@
 package diff
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"ptxview/internal/lazy"
 	"ptxview/model"
 	"ptxview/model/diff/internal/align"
 	"ptxview/model/scope"
@@ -121,7 +121,7 @@ func (b *builds) pairFunctions() []*Function {
 
 // compilerHashes matches the parts of a name that change with a file's path or
 // text, a run of the compiler, or the version of a library.
-var compilerHashes = regexp.MustCompile(strings.Join([]string{
+var compilerHashes = lazy.Regexp(strings.Join([]string{
 	`\b_INTERNAL_\w+::`, // nvcc, for internal linkage
 	`^__nv_static_\d+__[0-9a-f]{8}_\d+_\w+?_[0-9a-f]{8}(?:_\d+)?`, // nvcc -rdc
 	`__(?:intern|static)__[0-9a-f]{8,}`,                           // clang -fgpu-rdc
@@ -130,7 +130,7 @@ var compilerHashes = regexp.MustCompile(strings.Join([]string{
 }, "|"))
 
 func withoutHashes(readable string) string {
-	return compilerHashes.ReplaceAllLiteralString(readable, "")
+	return compilerHashes().ReplaceAllLiteralString(readable, "")
 }
 
 // withoutSignature keeps the qualified name and its template arguments.

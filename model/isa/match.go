@@ -90,7 +90,7 @@ func (m *match) place(i int) {
 		m.fail(fault{kind: foreign, word: i}, 3)
 	case m.word(taken) != word:
 		m.fail(fault{kind: conflict, word: i, slot: taken}, 2)
-	case !slices.Contains(alternatives(index().sets["$repeatable"]), word):
+	case !slices.Contains(alternatives(index().sets["repeatable"]), word):
 		m.fail(fault{kind: repeated, word: i}, 2)
 	}
 }

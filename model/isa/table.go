@@ -5,7 +5,7 @@ import (
 	"io/fs"
 	"iter"
 	"maps"
-	"regexp"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -109,7 +109,7 @@ func (x *tableIndex) add(file string) {
 		case ' ':
 			*body = append(*body, line)
 		case '$':
-			name, value, _ := strings.Cut(line, "=")
+			name, value, _ := strings.Cut(line[1:], "=")
 			if name = strings.TrimSpace(name); x.sets[name] != "" {
 				badTable("second definition", name)
 			}
@@ -140,11 +140,9 @@ var opcodes = sync.OnceValue(func() map[string]func() []*form {
 
 var opcodeNames = sync.OnceValue(func() []string { return sortedKeys(opcodes()) })
 
-var setName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\w+`) })
-
 // expandSets replaces each $name by its text.
 func expandSets(line string) string {
-	return setName().ReplaceAllStringFunc(line, func(name string) string {
+	return os.Expand(line, func(name string) string {
 		value, ok := index().sets[name]
 		if !ok {
 			badTable("set", name)

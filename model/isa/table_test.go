@@ -2,6 +2,7 @@ package isa
 
 import (
 	"math/rand/v2"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -93,7 +94,8 @@ func TestEverySetIsUsed(t *testing.T) {
 			text.WriteString(strings.Join(*e.body, " ") + " ")
 		}
 	}
-	used := append(setName().FindAllString(text.String(), -1), "$repeatable")
+	used := []string{"repeatable"}
+	os.Expand(text.String(), func(name string) string { used = append(used, name); return "" })
 	for name := range index().sets {
 		if !slices.Contains(used, name) {
 			t.Errorf("nothing uses %s", name)

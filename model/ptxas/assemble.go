@@ -4,10 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"ptxview/internal/lazy"
 	"ptxview/model"
 	"ptxview/model/isa"
 )
@@ -54,7 +54,7 @@ func (a *Assembler) Assemble(ctx context.Context, m *model.Module, kernels ...*m
 	return job.assemble(ctx, entryFlags(kernels)...)
 }
 
-var identifier = regexp.MustCompile(`^[\w$%]+$`)
+var identifier = lazy.Regexp(`^[\w$%]+$`)
 
 // entryFlags narrows a run to some kernels. Where they cannot all be named, the
 // whole module is assembled.
@@ -62,7 +62,7 @@ func entryFlags(kernels []*model.Function) []string {
 	const maxArgument = 24 << 10 // Windows allows 32 KiB for a whole command
 	var names []string
 	for _, kernel := range kernels {
-		if kernel.Kind != model.Entry || !kernel.Defined || !identifier.MatchString(kernel.Name) {
+		if kernel.Kind != model.Entry || !kernel.Defined || !identifier().MatchString(kernel.Name) {
 			return nil
 		}
 		names = append(names, kernel.Name)
@@ -155,22 +155,22 @@ func (j *job) assemble(ctx context.Context, extra ...string) (*Result, error) {
 }
 
 var (
-	unresolved     = regexp.MustCompile(`Unresolved extern function '([^']*)'`)
-	unknownArch    = regexp.MustCompile(`Value '([^']*)' is not defined for option 'gpu-name'`)
-	unknownTarget  = regexp.MustCompile(`Unsupported \.target '([^']*)'`)
-	unknownVersion = regexp.MustCompile(`Unsupported \.version (\S+); current version is '([^']*)'`)
-	wrongArch      = regexp.MustCompile(`SM version specified by \.target is higher|Program with \.target '[^']*' cannot be compiled`)
-	badOption      = regexp.MustCompile(`(?m)^ptxas fatal\s*: (.*(?:\b[Oo]ption\b|argument expected after).*)$`)
+	unresolved     = lazy.Regexp(`Unresolved extern function '([^']*)'`)
+	unknownArch    = lazy.Regexp(`Value '([^']*)' is not defined for option 'gpu-name'`)
+	unknownTarget  = lazy.Regexp(`Unsupported \.target '([^']*)'`)
+	unknownVersion = lazy.Regexp(`Unsupported \.version (\S+); current version is '([^']*)'`)
+	wrongArch      = lazy.Regexp(`SM version specified by \.target is higher|Program with \.target '[^']*' cannot be compiled`)
+	badOption      = lazy.Regexp(`(?m)^ptxas fatal\s*: (.*(?:\b[Oo]ption\b|argument expected after).*)$`)
 )
 
 // adapt changes the job to get past a complaint, at most once for each.
 func (j *job) adapt(ctx context.Context, log string) bool {
-	if match := unresolved.FindStringSubmatch(log); match != nil && !j.relocatable {
+	if match := unresolved().FindStringSubmatch(log); match != nil && !j.relocatable {
 		j.relocatable = true
 		j.notes = append(j.notes, fmt.Sprintf("assembled with -c, since %s is defined elsewhere: the figures are before linking", model.Demangle(match[1])))
 		return true
 	}
-	if match := unknownArch.FindStringSubmatch(log); match != nil && match[1] == j.target.String() && j.arch == (isa.Target{}) {
+	if match := unknownArch().FindStringSubmatch(log); match != nil && match[1] == j.target.String() && j.arch == (isa.Target{}) {
 		if successor, ok := j.successor(ctx, j.target); ok {
 			j.notes = append(j.notes, fmt.Sprintf("assembled for %s, since %s has no %s", successor, j.name(), j.target))
 			j.target = successor
@@ -184,25 +184,25 @@ func (j *job) adapt(ctx context.Context, log string) bool {
 func (j *job) advise(log string) error {
 	const upgrade = "install a newer CUDA toolkit, or name its ptxas with --ptxas-path"
 	own, _ := isa.ParseTarget(j.source.module.Target())
-	if match := unknownVersion.FindStringSubmatch(log); match != nil {
+	if match := unknownVersion().FindStringSubmatch(log); match != nil {
 		wanted, _ := isa.ParseVersion(match[1])
 		if newest, _ := isa.ParseVersion(match[2]); wanted > newest {
 			return fmt.Errorf("%s is too old: it reads PTX up to %s, and the module is PTX %s; %s", j.name(), match[2], match[1], upgrade)
 		}
 	}
-	if match := unknownArch.FindStringSubmatch(log); match != nil {
+	if match := unknownArch().FindStringSubmatch(log); match != nil {
 		if j.arch != (isa.Target{}) {
 			return fmt.Errorf("%s does not know %s: choose another --ptxas-arch, or name another ptxas with --ptxas-path", j.name(), match[1])
 		}
 		return fmt.Errorf("%s does not know %s: %s", j.name(), match[1], upgrade)
 	}
-	if match := unknownTarget.FindStringSubmatch(log); match != nil && match[1] == j.source.module.Target() && own.Known() {
+	if match := unknownTarget().FindStringSubmatch(log); match != nil && match[1] == j.source.module.Target() && own.Known() {
 		return fmt.Errorf("%s is too old for %s: %s", j.name(), own, upgrade)
 	}
-	if wrongArch.MatchString(log) {
+	if wrongArch().MatchString(log) {
 		return fmt.Errorf("a module for %s cannot be assembled for %s: change --ptxas-arch, or compile it for that GPU", own, j.target)
 	}
-	if match := badOption.FindStringSubmatch(log); match != nil && len(j.flags) > 0 {
+	if match := badOption().FindStringSubmatch(log); match != nil && len(j.flags) > 0 {
 		return fmt.Errorf("%s refuses a --ptxas-flag: %s", j.name(), match[1])
 	}
 	return nil

@@ -12,10 +12,10 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"sync"
 
+	"ptxview/internal/lazy"
 	"ptxview/model/isa"
 )
 
@@ -43,7 +43,7 @@ type Assembler struct {
 	supported []isa.Target
 }
 
-var versionText = regexp.MustCompile(`release [\d.]+, V([\d.]+)`)
+var versionText = lazy.Regexp(`release [\d.]+, V([\d.]+)`)
 
 // Find locates ptxas and checks that it runs. Its errors say what to do.
 func Find(ctx context.Context, options Options) (*Assembler, error) {
@@ -60,7 +60,7 @@ func Find(ctx context.Context, options Options) (*Assembler, error) {
 	if err != nil {
 		return nil, output.explain(a.path, err)
 	}
-	if match := versionText.FindStringSubmatch(output.log()); match != nil {
+	if match := versionText().FindStringSubmatch(output.log()); match != nil {
 		a.Version = match[1]
 	}
 	return a, nil
@@ -138,7 +138,7 @@ func (a *Assembler) name() string {
 	return "ptxas " + a.Version
 }
 
-var quotedArch = regexp.MustCompile(`'(sm_\d+[a-z]?)'`)
+var quotedArch = lazy.Regexp(`'(sm_\d+[a-z]?)'`)
 
 // successor returns the oldest GPU that this ptxas knows and that runs code for a
 // target which it has dropped.
@@ -148,7 +148,7 @@ func (a *Assembler) successor(ctx context.Context, target isa.Target) (isa.Targe
 	if a.supported == nil {
 		// CUDA 12 has no --list-arch. Without a list there is just no successor.
 		help, _ := run(ctx, a.path, []string{"--help"})
-		for _, match := range quotedArch.FindAllStringSubmatch(help.log(), -1) {
+		for _, match := range quotedArch().FindAllStringSubmatch(help.log(), -1) {
 			if arch, ok := isa.ParseTarget(match[1]); ok {
 				a.supported = append(a.supported, arch)
 			}

@@ -1,20 +1,20 @@
 package ptxas
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 
+	"ptxview/internal/lazy"
 	"ptxview/model"
 )
 
 var (
 	// ptxas info    : Used 24 registers, used 1 barriers, 2112 bytes smem
 	// ptxas k.ptx, line 35; error   : Unknown modifier '.xx'
-	logLine    = regexp.MustCompile(`^ptxas (?:.*?, line (\d+); )?(info|warning|error|fatal|advisory)\s*:\s*(.*)`)
-	compiling  = regexp.MustCompile(`^Compiling entry function '([^']*)' for '([^']*)'`)
-	figure     = regexp.MustCompile(`(\d+) (registers|barriers|bytes (?:smem|stack frame|spill stores|spill loads))`)
-	lineInText = regexp.MustCompile(`\b((?:on|at|in) line )(\d+)`)
+	logLine    = lazy.Regexp(`^ptxas (?:.*?, line (\d+); )?(info|warning|error|fatal|advisory)\s*:\s*(.*)`)
+	compiling  = lazy.Regexp(`^Compiling entry function '([^']*)' for '([^']*)'`)
+	figure     = lazy.Regexp(`(\d+) (registers|barriers|bytes (?:smem|stack frame|spill stores|spill loads))`)
+	lineInText = lazy.Regexp(`\b((?:on|at|in) line )(\d+)`)
 )
 
 // read takes the figures and the diagnostics from the output of ptxas -v.
@@ -23,7 +23,7 @@ func (r *Result) read(log string, source *source) {
 	var kernel, described string // "Function properties" also describe callees
 	var resources Resources
 	for line := range strings.SplitSeq(log, "\n") {
-		match := logLine.FindStringSubmatch(line)
+		match := logLine().FindStringSubmatch(line)
 		if match == nil {
 			if described == kernel {
 				resources.read(line)
@@ -33,7 +33,7 @@ func (r *Result) read(log string, source *source) {
 		number, severity, message := match[1], match[2], strings.TrimSpace(match[3])
 		if severity != "info" || number != "" || strings.Contains(message, "Performance Loss") {
 			r.report(source, number, severity, message)
-		} else if entry := compiling.FindStringSubmatch(message); entry != nil {
+		} else if entry := compiling().FindStringSubmatch(message); entry != nil {
 			kernel, r.Arch, resources = entry[1], entry[2], Resources{}
 		} else if name, ok := strings.CutPrefix(message, "Function properties for "); ok {
 			described = name
@@ -47,7 +47,7 @@ func (r *Result) read(log string, source *source) {
 
 // read takes the figures in one line. ptxas leaves out those that are zero.
 func (r *Resources) read(line string) {
-	for _, match := range figure.FindAllStringSubmatch(line, -1) {
+	for _, match := range figure().FindAllStringSubmatch(line, -1) {
 		n, _ := strconv.ParseInt(match[1], 10, 64)
 		switch match[2] {
 		case "registers":
@@ -70,7 +70,7 @@ func (r *Result) report(source *source, number, severity, message string) {
 	if message == "Ptx assembly aborted due to errors" && len(r.Diagnostics) > 0 {
 		return
 	}
-	if match := lineInText.FindStringSubmatch(message); match != nil && number == "" {
+	if match := lineInText().FindStringSubmatch(message); match != nil && number == "" {
 		number, message = match[2], strings.TrimSpace(strings.Replace(message, match[0], "", 1))
 	}
 	d := model.Diagnostic{Severity: model.Warning, Message: message}

@@ -3,10 +3,10 @@ package ptxas
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 
+	"ptxview/internal/lazy"
 	"ptxview/model"
 )
 
@@ -64,8 +64,8 @@ func (a *Assembler) Disassemble(ctx context.Context, m *model.Module, f *model.F
 }
 
 var (
-	sassInstruction = regexp.MustCompile(`^/\*([0-9a-f]+)\*/\s*(.*?)\s*;?$`)
-	sassLine        = regexp.MustCompile(`^//## File "\.nv_debug_ptx_txt[.\d]*", line (\d+)`)
+	sassInstruction = lazy.Regexp(`^/\*([0-9a-f]+)\*/\s*(.*?)\s*;?$`)
+	sassLine        = lazy.Regexp(`^//## File "\.nv_debug_ptx_txt[.\d]*", line (\d+)`)
 )
 
 // readRows reads the section of one function from nvdisasm's listing.
@@ -78,11 +78,11 @@ func readRows(listing, function string, source *source) []Row {
 			inside = strings.HasPrefix(words[1], ".text."+function+",")
 		} else if !inside {
 			continue
-		} else if match := sassLine.FindStringSubmatch(text); match != nil {
+		} else if match := sassLine().FindStringSubmatch(text); match != nil {
 			if line, _ = strconv.Atoi(match[1]); line > 0 {
 				line = source.inputLine(line)
 			}
-		} else if match := sassInstruction.FindStringSubmatch(text); match != nil {
+		} else if match := sassInstruction().FindStringSubmatch(text); match != nil {
 			address, _ := strconv.ParseInt(match[1], 16, 0)
 			for ; labels > 0; labels-- {
 				rows[len(rows)-labels].Address, rows[len(rows)-labels].Line = int(address), line

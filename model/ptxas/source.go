@@ -2,9 +2,9 @@ package ptxas
 
 import (
 	"errors"
-	"regexp"
 	"strings"
 
+	"ptxview/internal/lazy"
 	"ptxview/model"
 )
 
@@ -19,7 +19,7 @@ type source struct {
 }
 
 // lineMarker matches the preprocessor's "#line 5 "k.cu"" and "# 5 "k.cu" 1".
-var lineMarker = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*(?:line[ \t]+)?\d+[ \t]+"[^"\n]*"[ \t\d]*`)
+var lineMarker = lazy.Regexp(`(?m)^[ \t]*#[ \t]*(?:line[ \t]+)?\d+[ \t]+"[^"\n]*"[ \t\d]*`)
 
 func readSource(m *model.Module) (*source, error) {
 	if m.Loader == nil {
@@ -35,7 +35,7 @@ func readSource(m *model.Module) (*source, error) {
 	}
 	// With these ptxas would count lines in another file.
 	if strings.Contains(text, "#") {
-		text = lineMarker.ReplaceAllLiteralString(text, "")
+		text = lineMarker().ReplaceAllLiteralString(text, "")
 	}
 	return &source{module: m, extent: extent, text: text + "\n"}, nil
 }
@@ -60,7 +60,7 @@ func (s *source) column(line int) int {
 	return 1
 }
 
-var quoted = regexp.MustCompile(`'([^']+)'`)
+var quoted = lazy.Regexp(`'([^']+)'`)
 
 // lineNamedIn returns the line of the function or variable that a message names,
 // or else the header's.
@@ -76,7 +76,7 @@ func (s *source) lineNamedIn(message string) int {
 			}
 		}
 	}
-	for _, match := range quoted.FindAllStringSubmatch(message, -1) {
+	for _, match := range quoted().FindAllStringSubmatch(message, -1) {
 		if line, ok := s.declared[match[1]]; ok {
 			return line
 		}

@@ -3,9 +3,8 @@ package input
 import (
 	"bytes"
 	"errors"
-	"regexp"
-	"sync"
 
+	"ptxview/internal/lazy"
 	"ptxview/parser/input/internal/container"
 )
 
@@ -25,6 +24,4 @@ func refusal(head []byte) error {
 
 // textStart matches the start of a module, which has only comments above its
 // .version, and the start of a cuobjdump dump.
-var textStart = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\A(\s|//.*\n|(?s:/\*.*?\*/)|member .*:\r?\n)*(\.version\s+\d+\.\d|Fatbin \w+ code:)`)
-})
+var textStart = lazy.Regexp(`\A(\s|//.*\n|(?s:/\*.*?\*/)|member .*:\r?\n)*(\.version\s+\d+\.\d|Fatbin \w+ code:)`)

@@ -2,11 +2,11 @@ package query
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"ptxview/internal/lazy"
 	"ptxview/model"
 	"ptxview/model/flow"
 	"ptxview/model/isa"
@@ -83,10 +83,10 @@ func mayLoop(_ *isa.Mnemonic, f *model.Function) verdict { return possible(len(f
 
 func inLoop(b *body, index int) bool { return b.flow().LoopOf(index) != flow.NoLoop }
 
-var bitsTerm = regexp.MustCompile(`^bits(<=|>=|<|>|=)([0-9]{1,9})$`)
+var bitsTerm = lazy.Regexp(`^bits(<=|>=|<|>|=)([0-9]{1,9})$`)
 
 func parseBits(word string) (term, error) {
-	parts := bitsTerm.FindStringSubmatch(word)
+	parts := bitsTerm().FindStringSubmatch(word)
 	if parts == nil {
 		return term{}, fmt.Errorf("%q needs <, <=, =, >= or > and a number with no spaces, as in bits<128", word)
 	}
@@ -107,8 +107,8 @@ func parseBits(word string) (term, error) {
 }
 
 var (
-	identifier = regexp.MustCompile(`^([%$_A-Za-z][$\w]*)(\.\w+)?$`)
-	numbered   = regexp.MustCompile(`^%[A-Za-z]{1,3}[0-9]+$`)
+	identifier = lazy.Regexp(`^([%$_A-Za-z][$\w]*)(\.\w+)?$`)
+	numbered   = lazy.Regexp(`^%[A-Za-z]{1,3}[0-9]+$`)
 )
 
 func parseRegister(word string) (term, error) {
@@ -118,7 +118,7 @@ func parseRegister(word string) (term, error) {
 	}
 	// A register may have any name, but one this close to a special register is
 	// more likely a slip that would let a guard pass.
-	if _, special := isa.LookupSpecial(word); !special && !numbered.MatchString(name) && (selector != "" || len(name) > len("%gid")) {
+	if _, special := isa.LookupSpecial(word); !special && !numbered().MatchString(name) && (selector != "" || len(name) > len("%gid")) {
 		if near := isa.Suggest(word, isa.SpecialNames()); near != "" {
 			return term{}, fmt.Errorf("%w (for a register of that name, write sym:%s)", unknownTerm(word, near), word)
 		}
@@ -127,7 +127,7 @@ func parseRegister(word string) (term, error) {
 }
 
 func parseSymbol(word, text string) (term, error) {
-	parts := identifier.FindStringSubmatch(text)
+	parts := identifier().FindStringSubmatch(text)
 	if parts == nil {
 		return term{}, fmt.Errorf("%q needs a name as the PTX spells it, as in %%r12 or sym:vprintf", word)
 	}
@@ -152,10 +152,10 @@ func parseSymbol(word, text string) (term, error) {
 }
 
 // A colon after one letter is a Windows drive.
-var sourceTerm = regexp.MustCompile(`^((?:[A-Za-z]:[/\\])?[^:]+)(?::([1-9][0-9]{0,8}))?$`)
+var sourceTerm = lazy.Regexp(`^((?:[A-Za-z]:[/\\])?[^:]+)(?::([1-9][0-9]{0,8}))?$`)
 
 func parseSource(word, text string) (term, error) {
-	parts := sourceTerm.FindStringSubmatch(text)
+	parts := sourceTerm().FindStringSubmatch(text)
 	if parts == nil {
 		return term{}, fmt.Errorf("%q needs a file and may have a line, as in src:gemm.cu or src:gemm.cu:41", word)
 	}

@@ -1,10 +1,9 @@
 package screen
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
+	"ptxview/internal/lazy"
 	"ptxview/views/internal/paint"
 )
 
@@ -14,13 +13,9 @@ const sourceSyntax = `("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')|(\b\d[\w.]*)|\b(__\w
 	`template|typename|struct|const|constexpr|static|extern|auto|void|bool|char|int|unsigned|long|float|double|half|and|or|not)\b`
 
 var (
-	cSyntax      = lazyPattern(`(//.*|/\*.*?(?:\*/|$))|` + sourceSyntax)
-	pythonSyntax = lazyPattern(`(#.*)|` + sourceSyntax)
+	cSyntax      = lazy.Regexp(`(//.*|/\*.*?(?:\*/|$))|` + sourceSyntax)
+	pythonSyntax = lazy.Regexp(`(#.*)|` + sourceSyntax)
 )
-
-func lazyPattern(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
 
 func highlight(text string, python bool, width int) (line paint.Line) {
 	text = strings.ReplaceAll(text[:min(len(text), 4*width)], "\t", "    ")
