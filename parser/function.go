@@ -267,7 +267,7 @@ func (p *parser) startsBody(c byte) bool {
 
 func (p *parser) unclosedBrace(what string) {
 	// A statement that was cut short has said so already.
-	if n := len(p.diagnostics); n > 0 && p.atEnd() && p.diagnostics[n-1].Line == p.lineAt(p.end) {
+	if n := len(p.diagnostics); n > p.itemDiagnostics && p.atEnd() && p.diagnostics[n-1].Line == p.lineAt(p.end) {
 		p.diagnostics[n-1].Message += ": the text ends here, inside " + strings.TrimSuffix(what, ",")
 	} else {
 		p.complain(p.end, what+" has no closing `}`")

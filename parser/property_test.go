@@ -191,6 +191,7 @@ func FuzzParse(f *testing.F) {
 	f.Add(header+".entry k(.param .b8 p[2]) {\n.reg .b32 %r<2>;\n$L: op.x %r1, 10;\n@!%p op.x {%r1, _}, [p+-4], 0x1FU;\nop.x a|%p, 0f3F800000;\n{ op.x 07; }\n}\n"+
 		".section .debug {\n.b8 1\n}\n.global .b8 g[] = {1, 2};\n", uint8(9))
 	f.Add(".func f {\n.func g\nop\x8a} x;", uint8(0))
+	f.Add(".A0000}.func(.reg.A A)A(.reg.A A){A 0,000,0;\n.func000000000000000", uint8(57))
 	f.Fuzz(func(t *testing.T, text string, size uint8) {
 		checkInvariants(t, text)
 		checkChunking(t, text, 8+int(size))
