@@ -192,6 +192,7 @@ func FuzzParse(f *testing.F) {
 		".section .debug {\n.b8 1\n}\n.global .b8 g[] = {1, 2};\n", uint8(9))
 	f.Add(".func f {\n.func g\nop\x8a} x;", uint8(0))
 	f.Add(".A0000}.func(.reg.A A)A(.reg.A A){A 0,000,0;\n.func000000000000000", uint8(57))
+	f.Add(".func f x;\n.func g {\n.func (.\x84 a) h,\n.a b32 c\n(\nam .b3\n.func", uint8(0))
 	f.Fuzz(func(t *testing.T, text string, size uint8) {
 		checkInvariants(t, text)
 		checkChunking(t, text, 8+int(size))

@@ -151,8 +151,9 @@ func (p *parser) prototypeAhead() bool {
 	for i := p.pos; ; i++ {
 		n := strings.IndexAny(p.src[i:], ".;{}")
 		if n < 0 {
+			// A body is read without the text after it, and must agree with its outline.
 			p.starved = true
-			return false
+			return true
 		}
 		i += n
 		switch word := p.src[i:p.wordEnd(i)]; {

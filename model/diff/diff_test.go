@@ -9,6 +9,7 @@ import (
 
 	"ptxview/model"
 	"ptxview/model/diff"
+	"ptxview/parser"
 	"ptxview/testdata/fixture"
 )
 
@@ -214,6 +215,12 @@ func FuzzCompare(f *testing.F) {
 	f.Add("L: add.s32 %r1, %r2, 1; bra L;", "add.s32 %r2, %r2, 1; M: bra M;")
 	f.Fuzz(func(t *testing.T, old, new string) {
 		old, new = ".version 8.0\n"+old, ".version 8.0\n"+new
+		var limit *parser.LimitError
+		for _, text := range []string{old, new} {
+			if _, err := parser.Parse("", strings.NewReader(text)); errors.As(err, &limit) {
+				t.Skip(err)
+			}
+		}
 		if compare(t, new, new).Differs() {
 			t.Fatal("a text differs from itself")
 		}
