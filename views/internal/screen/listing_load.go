@@ -19,11 +19,7 @@ func (l *listing) open(sheet workspace.Sheet, at workspace.Place, kind task, arr
 		return
 	}
 	l.leave(sheet, at)
-	l.read(sheet, kind, func(show func()) {
-		if show(); l.page != nil {
-			l.arrive(at, arrived)
-		}
-	})
+	l.read(sheet, kind, func(next laidOut) { l.present(next, at, arrived) })
 }
 
 // has reports whether the page holds a place of a sheet, which may have grown since.
@@ -41,8 +37,16 @@ func (l *listing) leave(next workspace.Sheet, at workspace.Place) {
 	l.anchor, l.marks, l.window = -1, nil, window{height: l.window.height}
 }
 
-// read parses a sheet and lays it out. ready then calls show to put it in the listing.
-func (l *listing) read(sheet workspace.Sheet, kind task, ready func(show func())) {
+// laidOut is a page with its rows, or the reason that there is none.
+type laidOut struct {
+	page   *workspace.Page
+	err    error
+	lines  []row
+	layout rowLayout
+}
+
+// read parses a sheet, lays it out, and hands it to ready.
+func (l *listing) read(sheet workspace.Sheet, kind task, ready func(laidOut)) {
 	options := l.layout
 	options.folded, options.raw, options.initialiserWidth = nil, l.raw, l.initialiserWidth()
 	w, small := l.workspace, sheet.Extent().Size <= instantBytes
@@ -56,9 +60,8 @@ func (l *listing) read(sheet workspace.Sheet, kind task, ready func(show func())
 			rows = options.rows(page)
 		}
 		return func() {
-			ready(func() { l.page, l.err, l.lines, l.layout = page, err, rows, options })
-			l.analyse()
-			if l.pageChanged(); !small {
+			ready(laidOut{page, err, rows, options})
+			if !small {
 				l.refresh()
 			}
 		}, nil
@@ -69,6 +72,15 @@ func (l *listing) read(sheet workspace.Sheet, kind task, ready func(show func())
 	}
 	apply, _ := read(l.tasks.ctx)
 	apply()
+}
+
+func (l *listing) present(next laidOut, at workspace.Place, arrived func()) {
+	l.page, l.err, l.lines, l.layout = next.page, next.err, next.lines, next.layout
+	if l.err == nil {
+		l.arrive(at, arrived)
+		l.analyse()
+	}
+	l.pageChanged()
 }
 
 func (l *listing) arrive(at workspace.Place, arrived func()) {
@@ -83,6 +95,7 @@ func (l *listing) arrive(at workspace.Place, arrived func()) {
 
 func (l *listing) analyse() {
 	page := l.page
+	// Arriving may have led on to another page, which is still being read.
 	if page == nil || page.Analysed() != nil {
 		return
 	}
@@ -129,13 +142,10 @@ func (l *listing) refresh() {
 
 // grow moves to a later snapshot of the sheet. The earlier one stays in use until then.
 func (l *listing) grow(sheet workspace.Sheet) {
-	l.read(sheet, growTask, func(show func()) {
+	l.read(sheet, growTask, func(next laidOut) {
 		at, top, part, anchor := l.place(), l.top, l.part, l.anchor
 		l.leave(sheet, at)
-		if show(); l.page != nil {
-			l.arrive(at, nil)
-			l.top, l.part, l.anchor, l.recenter = top, part, anchor, false
-		}
+		l.present(next, at, func() { l.top, l.part, l.anchor, l.recenter = top, part, anchor, false })
 	})
 }
 
