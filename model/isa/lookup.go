@@ -28,6 +28,7 @@ func Lookup(mnemonic string) *Mnemonic {
 		return m.(*Mnemonic)
 	}
 	m := decode(strings.Clone(mnemonic))
+	m.Semantics = m.lower()
 	if len(m.Text) > maxCachedLength {
 		return m
 	}

@@ -20,6 +20,9 @@ type Mnemonic struct {
 	// Types holds the type modifiers in order.
 	Types []RoleType
 
+	// Semantics is the same in values that a program can switch on.
+	Semantics Semantics
+
 	Effects       Effects
 	Reads, Writes Space // the memory that it reads and writes
 	// Bits is the number of bits that one thread moves to or from memory, or 0
