@@ -9,25 +9,8 @@ import (
 	"ptxview/testdata/fixture"
 )
 
-// table returns the rows of a tab-separated file, by the names in its header.
-func table(t *testing.T, path string) []map[string]string {
-	lines := strings.Split(strings.TrimSpace(fixture.Read(t, path)), "\n")
-	var rows []map[string]string
-	for _, line := range lines[1:] {
-		row, cells := map[string]string{}, strings.Split(line, "\t")
-		for i, name := range strings.Split(lines[0], "\t") {
-			row[name] = cells[i]
-		}
-		rows = append(rows, row)
-	}
-	if len(rows) == 0 {
-		t.Fatalf("%s has no rows", path)
-	}
-	return rows
-}
-
 func TestRecordedDeclarations(t *testing.T) {
-	for _, row := range table(t, fixture.Shared(t, "oracle/declarations.tsv")) {
+	for _, row := range fixture.Oracle(t, "declarations") {
 		if got := firstError(t, row["module"]); (got == nil) != (row["verdict"] == "ok") {
 			t.Errorf("%s: %s\nptxas: %s\nours: %v", row["context"], row["declaration"], row["message"], got)
 		}
@@ -36,7 +19,7 @@ func TestRecordedDeclarations(t *testing.T) {
 
 func TestRecordedFiles(t *testing.T) {
 	for _, folder := range []string{fixture.Shared(t, "reports"), fixture.Shared(t, "public")} {
-		for _, row := range table(t, filepath.Join(folder, "expected.tsv")) {
+		for _, row := range fixture.Rows(t, fixture.Read(t, filepath.Join(folder, "expected.tsv"))) {
 			got := firstError(t, fixture.Read(t, filepath.Join(folder, row["file"])))
 			line, err := strconv.Atoi(row["error_line"])
 			if (got == nil) != (row["verdict"] == "ok") || err == nil && got.Line != line {

@@ -12,16 +12,6 @@ import (
 	"ptxview/testdata/fixture"
 )
 
-// oracle returns the cells of a table's rows, without its heading.
-func oracle(t *testing.T, name string) (rows [][]string) {
-	for line := range strings.Lines(fixture.Read(t, fixture.Shared(t, "oracle/"+name))) {
-		if line[0] != '#' {
-			rows = append(rows, strings.Split(strings.TrimSpace(line), "\t"))
-		}
-	}
-	return rows[1:]
-}
-
 // runLanes computes a four-lane instruction from the lanes that explain gives it.
 func runLanes(mnemonic string, lanes []explain.Lane, a, b, c uint64) uint32 {
 	parts := strings.Split(mnemonic, ".")
@@ -50,22 +40,23 @@ func runLanes(mnemonic string, lanes []explain.Lane, a, b, c uint64) uint32 {
 }
 
 func TestLanesGiveTheAssemblersResults(t *testing.T) {
-	for _, row := range oracle(t, "vop4-results.tsv") {
+	for _, row := range fixture.Oracle(t, "vop4-results") {
 		var values [4]uint64
-		for i := range values {
-			values[i], _ = strconv.ParseUint(row[1+i], 0, 32)
+		for i, column := range []string{"a", "b", "c", "result"} {
+			values[i], _ = strconv.ParseUint(row[column], 0, 32)
 		}
-		lanes := alone(t, row[0]).Lanes
-		if got := runLanes(strings.Fields(row[0])[0], lanes, values[0], values[1], values[2]); len(lanes) != 4 || uint64(got) != values[3] {
-			t.Errorf("%s: the lanes %v give %#x, want %s", row[0], lanes, got, row[4])
+		lanes := alone(t, row["statement"]).Lanes
+		if got := runLanes(strings.Fields(row["statement"])[0], lanes, values[0], values[1], values[2]); len(lanes) != 4 || uint64(got) != values[3] {
+			t.Errorf("%s: the lanes %v give %#x, want %s", row["statement"], lanes, got, row["result"])
 		}
 	}
 }
 
 func TestOracleStatementsHaveSoundWords(t *testing.T) {
-	for _, row := range oracle(t, "instructions.tsv") {
-		checkWords(t, row[1], alone(t, row[1]))
-		mnemonic := strings.TrimSuffix(strings.Fields(row[1])[strings.Count(row[1][:1], "@")], ";")
+	for _, row := range fixture.Oracle(t, "instructions") {
+		statement := row["statement"]
+		checkWords(t, statement, alone(t, statement))
+		mnemonic := strings.TrimSuffix(strings.Fields(statement)[strings.Count(statement[:1], "@")], ";")
 		checkWords(t, mnemonic, alone(t, mnemonic))
 	}
 }

@@ -19,9 +19,9 @@ func TestRealMnemonicsAreUnderstood(t *testing.T) {
 		},
 		"corpus": func(t *testing.T) []string { return fixture.Corpus(t) },
 		"public": func(t *testing.T) (paths []string) {
-			for _, row := range recorded(t, "public/expected.tsv") {
-				if row[1] == "ok" {
-					paths = append(paths, filepath.Join(fixture.Shared(t, "public"), row[0]))
+			for _, row := range fixture.Rows(t, fixture.Read(t, fixture.Shared(t, "public/expected.tsv"))) {
+				if row["verdict"] == "ok" {
+					paths = append(paths, filepath.Join(fixture.Shared(t, "public"), row["file"]))
 				}
 			}
 			return paths

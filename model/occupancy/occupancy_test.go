@@ -23,26 +23,20 @@ func gpuFor(t *testing.T, arch string) occupancy.GPU {
 }
 
 func TestEveryRowOfTheOracle(t *testing.T) {
-	rows := 0
-	for line := range strings.Lines(fixture.Read(t, fixture.Shared(t, "oracle/occupancy-sm90.tsv"))) {
-		if !strings.HasPrefix(line, "sm_") {
-			continue
-		}
-		var arch string
+	for _, row := range fixture.Oracle(t, "occupancy-sm90") {
 		var launch occupancy.Launch
 		var dynamic int64
 		var want int
-		if _, err := fmt.Sscan(line, &arch, &launch.Registers, &launch.Shared, &dynamic, &launch.Threads, &want); err != nil {
+		figures := strings.Join([]string{
+			row["registers"], row["static_shared"], row["dynamic_shared"], row["block_threads"], row["blocks_per_sm"],
+		}, " ")
+		if _, err := fmt.Sscan(figures, &launch.Registers, &launch.Shared, &dynamic, &launch.Threads, &want); err != nil {
 			t.Fatal(err)
 		}
 		launch.Shared += dynamic
-		if got := gpuFor(t, arch).Occupancy(launch).Blocks; got != want {
+		if got := gpuFor(t, row["arch"]).Occupancy(launch).Blocks; got != want {
 			t.Errorf("%+v: got %d blocks, want %d", launch, got, want)
 		}
-		rows++
-	}
-	if rows == 0 {
-		t.Error("the oracle has no rows")
 	}
 }
 
