@@ -22,9 +22,8 @@ type assembler struct {
 	isPTX  bool            // module holds something that only PTX has
 	// loose holds the comments and foreign text after the module's last directive.
 	// They belong to the next module if a header follows them.
-	loose     []piece
-	empty     bool // no item so far
-	holdsLast bool // the last segment stays in memory
+	loose []piece
+	empty bool // no item so far
 }
 
 func newAssembler(options Options, yield func(*model.Module, error) bool) *assembler {
@@ -40,7 +39,6 @@ func (a *assembler) add(text segment, pieces []piece) error {
 		if err := a.text.add(text); err != nil {
 			return err
 		}
-		a.holdsLast = a.text.segments[len(a.text.segments)-1].text != ""
 	}
 	for _, p := range pieces {
 		a.empty = a.empty && p.Kind == model.PaddingItem

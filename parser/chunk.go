@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"runtime"
+	"iter"
 	"strings"
 	"sync/atomic"
 	"unsafe"
@@ -21,7 +21,6 @@ const (
 // chunk is a run of an input's text.
 type chunk struct {
 	text         string
-	buffer       []byte // that text is in, if it has one to itself
 	offset       int64
 	line, column int
 	final        bool  // nothing follows
@@ -51,37 +50,29 @@ type chunker struct {
 	// pipe's progress.
 	held atomic.Pointer[chunk]
 
-	buffer []byte      // that rest is at the start of
-	spare  chan []byte // buffers that nothing refers to any more
+	buffer []byte // that rest is at the start of
 }
 
 func newChunker(r io.Reader, first, largest int, limits limits) *chunker {
-	return &chunker{r: r, limits: limits, size: first, largest: largest, rest: chunk{line: 1, column: 1}, spare: make(chan []byte, chunksAhead()+2)}
+	return &chunker{r: r, limits: limits, size: first, largest: largest, rest: chunk{line: 1, column: 1}}
 }
 
-// chunksAhead is how many chunks may wait for their turn.
-func chunksAhead() int { return min(runtime.GOMAXPROCS(0), runtime.NumCPU(), 16) + 1 }
-
-// bufferFor returns a copy of text with room to read more. Clearing new memory
-// takes longer than reading into it, so buffers are used again.
+// bufferFor returns a copy of text with room to read more.
 func (c *chunker) bufferFor(text string) []byte {
 	size := min(max(c.size, 2*len(text)), c.limits.itemBytes)
-	select {
-	case buffer := <-c.spare:
-		if cap(buffer) >= size {
-			return append(buffer[:0], text...)
-		}
-	default:
-	}
 	return append(make([]byte, 0, size), text...)
 }
 
-// recycle takes back a chunk whose text is no longer in use.
-func (c *chunker) recycle(used chunk) {
-	if size := cap(used.buffer); size >= c.largest && size <= 4*c.largest && !used.final {
-		select {
-		case c.spare <- used.buffer:
-		default:
+// chunks yields the whole stream. After the first chunk it waits for goAhead, since
+// working ahead would take the cores from the first screen.
+func (c *chunker) chunks(goAhead <-chan struct{}) iter.Seq[chunk] {
+	return func(yield func(chunk) bool) {
+		for {
+			next := c.next()
+			if !yield(next) || next.final {
+				return
+			}
+			<-goAhead
 		}
 	}
 }
@@ -114,7 +105,7 @@ func (c *chunker) next() chunk {
 			c.rest = rest
 			c.held.Store(&rest)
 			whole := read
-			whole.text, whole.buffer = read.text[:cut], buffer
+			whole.text = read.text[:cut]
 			return whole
 		}
 		if len(buffer) >= c.limits.itemBytes {
@@ -124,7 +115,8 @@ func (c *chunker) next() chunk {
 	}
 }
 
-// frozen returns bytes that will never change as a string, without a copy.
+// frozen returns bytes as a string, without a copy. Invariant: no byte of a buffer is
+// written twice, so the string never changes.
 func frozen(text []byte) string { return unsafe.String(unsafe.SliceData(text), len(text)) }
 
 // lastItemStart returns the start of the last line that looks like the start of

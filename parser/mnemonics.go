@@ -61,6 +61,12 @@ func (t *mnemonicTable) leading(text string) *mnemonicEntry {
 	return entry
 }
 
+// Words with one bit set in each of their bytes.
+const (
+	lowBits  = 0x0101010101010101
+	highBits = 0x8080808080808080
+)
+
 // untilBlank clears a word's bytes from its first blank or control character on.
 // more is all ones for as long as no word has held one, and then zero.
 func untilBlank(word, more uint64) (kept, stillMore uint64) {

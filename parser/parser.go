@@ -35,7 +35,6 @@ type parser struct {
 
 	function    *model.Function // the one being read
 	mnemonics   *mnemonicTable
-	shapes      *shapes
 	words       [64]string
 	labels      []model.Label
 	params      []model.Variable
@@ -49,7 +48,7 @@ type parser struct {
 	columnLine, columnStart int
 }
 
-var parsers = sync.Pool{New: func() any { return &parser{mnemonics: newMnemonicTable(), shapes: new(shapes)} }}
+var parsers = sync.Pool{New: func() any { return &parser{mnemonics: newMnemonicTable()} }}
 
 // withParser lends parse a parser for text, and returns the limit that it passed, if any.
 func (l limits) withParser(text string, extent model.Extent, outlining bool, parse func(*parser)) error {
@@ -68,7 +67,7 @@ func (l limits) withParser(text string, extent model.Extent, outlining bool, par
 func (p *parser) reset(text string, extent model.Extent, outlining bool) {
 	*p = parser{
 		scanner: scanner{src: text, line: extent.Line}, extent: extent, outlining: outlining,
-		statements: p.statements[:0], arena: p.arena[:0], stack: p.stack[:0], mnemonics: p.mnemonics, shapes: p.shapes,
+		statements: p.statements[:0], arena: p.arena[:0], stack: p.stack[:0], mnemonics: p.mnemonics,
 		labels: p.labels[:0], params: p.params[:0],
 		columnLine: extent.Line, columnStart: 1 - extent.Column,
 	}

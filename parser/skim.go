@@ -44,7 +44,7 @@ func (p *parser) skim(floor int) {
 			return
 		}
 		entry := p.mnemonics.leading(src[start:])
-		if entry == nil || !p.shapes.accept(src[start+entry.size:], end-start-entry.size) {
+		if entry == nil || !vouching().accepts(wantOperand, src[start+entry.size:end]) {
 			return
 		}
 		p.mnemonics.count(entry)

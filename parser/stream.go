@@ -12,14 +12,15 @@
 package parser
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
 	"iter"
 	"strings"
-	"sync"
 	"time"
 
+	"ptxview/internal/ordered"
 	"ptxview/model"
 )
 
@@ -72,64 +73,38 @@ func Modules(ctx context.Context, r io.Reader, options Options) iter.Seq2[*model
 
 func modulesFrom(ctx context.Context, source *chunker, options Options) iter.Seq2[*model.Module, error] {
 	return func(yield func(*model.Module, error) bool) {
-		ctx, stop := context.WithCancel(ctx)
-		defer stop()
 		s := stream{assembler: newAssembler(options, yield), source: source, pending: source.rest}
-		// Working ahead of the first chunk would take the cores from the first screen.
-		firstTaken := make(chan struct{})
-		jobs, goAhead := outlineAhead(ctx, source, firstTaken), sync.OnceFunc(func() { close(firstTaken) })
-		idle := time.NewTicker(idleInterval)
-		defer idle.Stop()
-		var lastHeld *chunk
 		var err error
-		for final := false; !final && err == nil && !s.stopped; {
-			select {
-			case <-ctx.Done():
-				yield(nil, ctx.Err())
-				return
-			case j := <-jobs:
-				final, err = j.final, s.receive(j.chunk, j.result)
-				goAhead()
-				idle.Reset(idleInterval)
-			case <-idle.C:
-				// A large function that is still pouring in is worth reading twice only to show it.
-				held := source.held.Load()
-				if held != nil && (options.Partial || held == lastHeld || len(held.text) < chunkSize) {
-					err = s.catchUp(*held)
-				}
-				lastHeld = held
+		pool := ordered.Pool[chunk, guess]{
+			Work:         func(c chunk) guess { return guess{c, outlineOf(c, source.limits)} },
+			AheadPerCore: 1,
+			IdleAfter:    idleInterval,
+			Idle: func() bool {
+				err = s.catchUp()
+				return err == nil && !s.stopped
+			},
+		}
+		firstTaken, goAhead := context.WithCancel(ctx)
+		defer goAhead()
+		for g := range pool.Map(ctx, source.chunks(firstTaken.Done())) {
+			err = s.receive(g)
+			goAhead()
+			if err != nil || s.stopped {
+				break
 			}
+		}
+		if ctx.Err() != nil && !s.stopped {
+			yield(nil, ctx.Err())
+			return
 		}
 		s.close(err)
 	}
 }
 
-type job struct {
+// guess is a chunk, outlined as if it started between items.
+type guess struct {
 	chunk
-	result chan outline
-}
-
-// outlineAhead reads chunks, and outlines each as if it started between items.
-func outlineAhead(ctx context.Context, source *chunker, firstTaken <-chan struct{}) <-chan job {
-	jobs := make(chan job, chunksAhead())
-	go func() {
-		for final := false; !final; {
-			j := job{source.next(), make(chan outline, 1)}
-			go func() { j.result <- outlineOf(j.chunk, source.limits) }()
-			select {
-			case jobs <- j:
-				final = j.final
-			case <-ctx.Done():
-				return
-			}
-			select {
-			case <-firstTaken:
-			case <-ctx.Done():
-				return
-			}
-		}
-	}()
-	return jobs
+	outline outline
 }
 
 // stream takes chunks in order, and outlines again those that did not start
@@ -140,27 +115,30 @@ type stream struct {
 	pending  chunk    // text that has come and is in no finished item yet
 	later    []string // more of it, joined only when it is outlined again
 	received int64
+	lastHeld *chunk // what the source held when it was last idle
 }
 
-func (s *stream) receive(c chunk, guess <-chan outline) error {
+func (s *stream) receive(g guess) error {
 	var err error
-	if c.offset == s.received && s.pending.offset == s.received {
-		s.received = c.end()
-		o := <-guess
-		if err = s.take(c, o); o.open == nil && !s.holdsLast {
-			s.source.recycle(c)
-		}
+	if g.offset == s.received && s.pending.offset == s.received {
+		s.received = g.end()
+		err = s.take(g.chunk, g.outline)
 	} else {
-		err = s.extend(c)
+		err = s.extend(g.chunk)
 	}
-	if c.err != nil {
-		return c.err
-	}
-	return err
+	return cmp.Or(g.err, err)
 }
 
 // catchUp outlines the whole lines that a slow pipe has given so far.
-func (s *stream) catchUp(held chunk) error {
+func (s *stream) catchUp() error {
+	latest := s.source.held.Load()
+	stalled := latest == s.lastHeld
+	s.lastHeld = latest
+	// A large function that is still pouring in is worth reading twice only to show it.
+	if latest == nil || !s.options.Partial && !stalled && len(latest.text) >= chunkSize {
+		return nil
+	}
+	held := *latest
 	held.text = held.text[:strings.LastIndexByte(held.text, '\n')+1]
 	if held.offset > s.received || held.end() <= s.received {
 		return nil

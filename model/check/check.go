@@ -52,8 +52,6 @@ type Checker struct {
 	broken map[*model.Item]bool
 
 	mentioned func() mentions
-
-	soundShapes sync.Pool
 }
 
 // New returns a checker for the table's module.
@@ -62,7 +60,6 @@ func New(table *scope.Table) *Checker {
 		table: table, module: table.Module,
 		syntax: map[*model.Function][]model.Diagnostic{}, broken: map[*model.Item]bool{},
 	}
-	c.soundShapes.New = func() any { return new(soundShapes) }
 	c.mentioned = sync.OnceValue(c.topLevelMentions)
 	c.version, _ = isa.ParseVersion(c.module.Version)
 	for _, item := range c.module.Items {

@@ -14,23 +14,13 @@ var instructionRule = Rule{
 }
 
 func checkInstructions(p *pass) {
-	sound := p.soundShapes.Get().(*soundShapes)
-	defer p.soundShapes.Put(sound)
 	var args scope.Args
 	target := p.target
 	for i := range p.body.Statements {
 		switch s := &p.body.Statements[i]; {
 		case s.Broken:
 		case s.Kind == model.Instruction:
-			shape, plain := shapeOf(p.names, i)
-			if plain = plain && target == p.target; plain && *sound.slot(shape) == shape {
-				continue
-			}
-			before := len(p.inBody)
 			p.checkInstruction(i, args.Of(p.names, i), target)
-			if plain && len(p.inBody) == before {
-				*sound.slot(shape) = shape
-			}
 		case s.Kind == model.Directive && s.Name == ".target":
 			for _, word := range operandNames(s) {
 				target = retarget(target, word)

@@ -97,7 +97,6 @@ type reader struct {
 	ctx     context.Context
 	yield   func(*Text, error) bool
 	stopped bool
-	ring    ring
 }
 
 func (r *reader) running() bool { return !r.stopped && r.ctx.Err() == nil }

@@ -9,7 +9,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -157,36 +156,21 @@ func (m *meter) reach(offset int64) {
 	m.progress.done.Store(m.start + m.count)
 }
 
-// decode returns a reader of UTF-8. Its small buffer serves only reads that are too
-// short for a character: longer ones pass it by.
-func decode(origin model.Origin, stream *bufio.Reader) io.Reader {
-	return bufio.NewReaderSize(&textReader{origin: origin, stream: stream, decoder: unicode.BOMOverride(transform.Nop)}, utf8.UTFMax)
+// decode returns a reader of UTF-8.
+func decode(origin model.Origin, stream io.Reader) io.Reader {
+	return placedErrors{transform.NewReader(stream, unicode.BOMOverride(transform.Nop)), origin}
 }
 
-// textReader decodes straight into the caller's buffer, where [transform.Reader]
-// would copy all text twice more.
-type textReader struct {
-	origin  model.Origin
-	stream  *bufio.Reader
-	decoder transform.Transformer
-	ended   error // what the stream ended with
+// placedErrors says of each failed read which input it was in.
+type placedErrors struct {
+	io.Reader
+	origin model.Origin
 }
 
-func (t *textReader) Read(p []byte) (int, error) {
-	for wanted := 1; ; wanted = t.stream.Buffered() + 1 {
-		if t.ended == nil {
-			_, t.ended = t.stream.Peek(wanted)
-		}
-		source, _ := t.stream.Peek(t.stream.Buffered())
-		n, used, _ := t.decoder.Transform(p, source, t.ended != nil)
-		_, _ = t.stream.Discard(used)
-		switch {
-		case n > 0:
-			return n, nil
-		case t.ended == io.EOF: //nolint:errorlint // readers return io.EOF itself
-			return 0, io.EOF
-		case t.ended != nil:
-			return 0, errorIn(t.origin, t.ended)
-		}
+func (r placedErrors) Read(p []byte) (int, error) {
+	n, err := r.Reader.Read(p)
+	if err != nil && !errors.Is(err, io.EOF) {
+		err = errorIn(r.origin, err)
 	}
+	return n, err
 }

@@ -18,7 +18,6 @@ import (
 // describe gives a line for each PTX entry and each error.
 func describe(data []byte) []string {
 	var lines []string
-	var unpacker container.Unpacker
 	file := bytes.NewReader(data)
 	for entry, err := range container.Entries(file, file.Size()) {
 		var text []byte
@@ -26,7 +25,7 @@ func describe(data []byte) []string {
 			continue
 		}
 		if err == nil {
-			text, err = unpacker.Text(file, entry, make([]byte, entry.Size))
+			text, err = container.Text(file, entry)
 		}
 		if err != nil {
 			text = []byte("error: " + err.Error())
