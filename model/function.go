@@ -1,6 +1,7 @@
 package model
 
 import (
+	"slices"
 	"sync/atomic"
 
 	"ptxview/model/isa"
@@ -67,6 +68,11 @@ type Function struct {
 type MnemonicCount struct {
 	Op    *isa.Mnemonic
 	Count int
+}
+
+// Does reports whether any of the function's instructions has one of the effects.
+func (f *Function) Does(effects isa.Effects) bool {
+	return slices.ContainsFunc(f.Mnemonics, func(used MnemonicCount) bool { return used.Op.Effects&effects != 0 })
 }
 
 // Label is a label and the line that defines it.

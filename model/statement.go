@@ -69,6 +69,20 @@ func (s *Statement) Variables() []Variable {
 	return s.Declares.Variables
 }
 
+// Bits returns what one thread moves to or from memory in an instruction, or 0
+// if it moves nothing or the amount is known only at run time.
+func (s *Statement) Bits() int {
+	const maxBytes = 1 << 27 // more than any copy, and safe to multiply
+	if !s.Op.SizedByOperand() || s.Op.SizeOperand >= len(s.Operands) {
+		return s.Op.Bits
+	}
+	size := &s.Operands[s.Op.SizeOperand]
+	if size.Kind != Immediate || size.Number > Unsigned {
+		return 0
+	}
+	return 8 * int(min(max(size.Value, 0), maxBytes))
+}
+
 // Body is the parsed text of a function, or of any other run of items.
 //
 // A function is a Head, its Parameters, its tuning Directives, and then the

@@ -52,6 +52,23 @@ type Initializer struct {
 	Text string
 }
 
+// EachName calls visit with each symbol in an initialiser, which may be nil.
+func (init *Initializer) EachName(visit func(string)) {
+	if init == nil {
+		return
+	}
+	for i := range init.Values {
+		init.Values[i].Walk(func(o *Operand) {
+			if o.IsName() {
+				visit(o.Name)
+			}
+		})
+	}
+	for i := range init.Lists {
+		init.Lists[i].EachName(visit)
+	}
+}
+
 // ElementSize returns the bytes in one array element, or 0 for a type that has
 // no size in memory or is unknown.
 func (v *Variable) ElementSize() int64 {

@@ -11,8 +11,9 @@ import (
 
 // A package may import only those before it here, and its own internal ones.
 var layers = []string{
-	"internal", "model/isa", "model", "model/scope", "model/source", "model/layout", "model/internal", "model/flow", "model/explain", "model/check", "model/stats",
-	"model/occupancy", "model/ptxas", "model/export", "model/diff", "search/query", "search", "views", "parser", "cmd",
+	"internal", "model/isa", "model", "model/scope", "model/source", "model/layout", "model/internal", "model/flow",
+	"model/analysis", "model/figure", "model/explain", "model/check", "model/occupancy", "model/ptxas", "model/stats",
+	"model/export", "model/diff", "search/query", "search", "views", "parser", "cmd",
 }
 
 func layerOf(path string) int {

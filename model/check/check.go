@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"ptxview/model"
+	"ptxview/model/analysis"
 	"ptxview/model/isa"
 	"ptxview/model/layout"
 	"ptxview/model/scope"
@@ -38,8 +39,9 @@ func Rules() []Rule { return slices.Clone(rules) }
 
 // Checker checks one module. It is safe for concurrent use.
 type Checker struct {
-	table  *scope.Table
-	module *model.Module
+	analysed *analysis.Module
+	table    *scope.Table
+	module   *model.Module
 
 	version     isa.Version // 0 without a header
 	target      isa.Target
@@ -54,10 +56,10 @@ type Checker struct {
 	mentioned func() mentions
 }
 
-// New returns a checker for the table's module.
-func New(table *scope.Table) *Checker {
+// New returns a checker for a module.
+func New(m *analysis.Module) *Checker {
 	c := &Checker{
-		table: table, module: table.Module,
+		analysed: m, table: m.Table(), module: m.Module,
 		syntax: map[*model.Function][]model.Diagnostic{}, broken: map[*model.Item]bool{},
 	}
 	c.mentioned = sync.OnceValue(c.topLevelMentions)
@@ -105,10 +107,9 @@ func (c *Checker) TopLevel() []model.Diagnostic {
 	return p.finish()
 }
 
-// Function checks one function, whose body is resolved in names. Its diagnostics
-// include the function's syntax errors.
-func (c *Checker) Function(f *model.Function, names *scope.Names) []model.Diagnostic {
-	p := pass{Checker: c, function: f, names: names, body: names.Body}
+// Function checks one function. Its diagnostics include the function's syntax errors.
+func (c *Checker) Function(f *analysis.Function) []model.Diagnostic {
+	p := pass{Checker: c, function: f.Outline, names: f.Names(), body: f.Body}
 	for _, rule := range rules {
 		if rule.function != nil {
 			rule.function(&p)
@@ -130,15 +131,11 @@ func (c *Checker) All(ctx context.Context, functions []*model.Function) ([]model
 		diagnostics []model.Diagnostic
 		usage       *layout.Usage
 	}
-	work := func(f *model.Function, body *model.Body) result {
-		names := c.table.Resolve(body)
-		defer names.Release()
-		return result{c.Function(f, names), layout.Scan(f, names)}
-	}
+	work := func(f *analysis.Function) result { return result{c.Function(f), f.Usage()} }
 	all := c.TopLevel()
 	var usages []*layout.Usage
 	var failure error
-	for r, err := range model.Map(ctx, c.module, functions, work) {
+	for r, err := range analysis.Map(ctx, c.analysed, functions, work) {
 		all, usages, failure = append(all, r.diagnostics...), append(usages, r.usage), cmp.Or(failure, err)
 		if len(all) > maxDiagnostics {
 			model.SortDiagnostics(all)

@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"ptxview/model"
+	"ptxview/model/analysis"
 	"ptxview/model/check"
-	"ptxview/model/scope"
 	"ptxview/parser"
 	"ptxview/testdata/fixture"
 )
@@ -105,15 +105,15 @@ func TestPartsAddUpToTheWhole(t *testing.T) {
 		t.Fatal(err)
 	}
 	m := modules[0]
-	table := scope.NewTable(m)
-	checker := check.New(table)
+	module := analysis.New(m)
+	checker := check.New(module)
 	parts := checker.TopLevel()
 	for _, f := range m.Functions {
 		body, err := m.Body(f.Extent)
 		if err != nil {
 			t.Fatal(err)
 		}
-		parts = append(parts, checker.Function(f, table.Resolve(body))...)
+		parts = append(parts, checker.Function(module.Analyse(f, body))...)
 	}
 	model.SortDiagnostics(parts)
 	if whole, err := checker.All(t.Context(), m.Functions); err != nil || !slices.Equal(parts, whole) {
@@ -143,7 +143,7 @@ func FuzzCheck(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		modules, _ := parser.Parse("fuzz.ptx", strings.NewReader(text))
 		for _, m := range modules {
-			diagnostics, err := check.New(scope.NewTable(m)).All(t.Context(), m.Functions)
+			diagnostics, err := check.New(analysis.New(m)).All(t.Context(), m.Functions)
 			if err != nil {
 				t.Fatal(err)
 			}

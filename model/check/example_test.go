@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"strings"
 
+	"ptxview/model/analysis"
 	"ptxview/model/check"
-	"ptxview/model/scope"
 	"ptxview/parser"
 )
 
@@ -19,7 +19,7 @@ func Example() {
 	mov.b32 %r2, 0;
 }`))
 	m := modules[0]
-	diagnostics, _ := check.New(scope.NewTable(m)).All(context.Background(), m.Functions)
+	diagnostics, _ := check.New(analysis.New(m)).All(context.Background(), m.Functions)
 	for _, d := range diagnostics {
 		fmt.Printf("%d:%d: %s: %s\n", d.Line, d.Column, d.Severity, d.Message)
 	}

@@ -10,9 +10,9 @@ import (
 	"testing"
 
 	"ptxview/model"
+	"ptxview/model/analysis"
 	"ptxview/model/check"
 	"ptxview/model/isa"
-	"ptxview/model/scope"
 	"ptxview/parser"
 	"ptxview/testdata/fixture"
 )
@@ -26,7 +26,7 @@ func diagnose(t testing.TB, text string) []model.Diagnostic {
 	}
 	var all []model.Diagnostic
 	for _, m := range modules {
-		found, err := check.New(scope.NewTable(m)).All(t.Context(), m.Functions)
+		found, err := check.New(analysis.New(m)).All(t.Context(), m.Functions)
 		if err != nil {
 			t.Fatal(err)
 		}

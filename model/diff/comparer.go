@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"ptxview/model"
+	"ptxview/model/analysis"
 	"ptxview/model/diff/internal/align"
 )
 
@@ -16,7 +17,7 @@ type comparer struct {
 	shortcut shortcut
 }
 
-func (c *comparer) load(f *Function, old, new *model.Body) {
+func (c *comparer) load(f *Function, old, new *analysis.Function) {
 	var oldHeader, newHeader header
 	if x, y := f.Old.Function, f.New.Function; x != nil && y != nil {
 		oldHeader.byPosition = len(x.Params) == len(y.Params)
@@ -26,15 +27,8 @@ func (c *comparer) load(f *Function, old, new *model.Body) {
 		}
 	}
 	c.result = f.aligned
-	// An empty body resolves in any module.
-	oldUnit, newUnit := cmp.Or(f.Old.unit, f.New.unit), cmp.Or(f.New.unit, f.Old.unit)
-	c.old.encode(oldUnit, oldUnit.Resolve(old), oldHeader)
-	c.new.encode(newUnit, newUnit.Resolve(new), newHeader)
-}
-
-func (c *comparer) release() {
-	c.old.names.Release()
-	c.new.names.Release()
+	c.old.encode(cmp.Or(f.Old.unit, f.New.unit), old.Names(), oldHeader)
+	c.new.encode(cmp.Or(f.New.unit, f.Old.unit), new.Names(), newHeader)
 }
 
 // longFunction is the number of lines above which aligning again would be felt.
@@ -46,10 +40,9 @@ func (c *comparer) count(f *Function) error {
 		return nil
 	}
 	var newErr error
-	oldErr := f.Old.Module.Visit(f.Old.Function, func(old *model.Body) {
-		newErr = f.New.Module.Visit(f.New.Function, func(new *model.Body) {
+	oldErr := f.Old.unit.analysed.Visit(f.Old.Function, func(old *analysis.Function) {
+		newErr = f.New.unit.analysed.Visit(f.New.Function, func(new *analysis.Function) {
 			c.load(f, old, new)
-			defer c.release()
 			if c.identical() {
 				return
 			}
@@ -80,10 +73,10 @@ func tally(f *Function, a *Alignment) {
 			continue
 		}
 		f.Status = Changed
-		if row.Old != Absent && a.Old.Statements[row.Old].Kind == model.Instruction {
+		if row.Old != Absent && a.Old.Body.Statements[row.Old].Kind == model.Instruction {
 			f.Removed++
 		}
-		if row.New != Absent && a.New.Statements[row.New].Kind == model.Instruction {
+		if row.New != Absent && a.New.Body.Statements[row.New].Kind == model.Instruction {
 			f.Added++
 			if row.Moved {
 				f.Moved++

@@ -9,17 +9,14 @@
 package diff
 
 import (
-	"cmp"
 	"context"
-	"runtime"
 	"slices"
-	"sync/atomic"
+	"sync"
 
-	"golang.org/x/sync/errgroup"
-
+	"ptxview/internal/ordered"
 	"ptxview/model"
 	"ptxview/model/diff/internal/align"
-	"ptxview/model/stats"
+	"ptxview/model/figure"
 )
 
 // Status says what became of a function, a declaration or a statement.
@@ -65,7 +62,7 @@ type Function struct {
 type Side struct {
 	Module   *model.Module
 	Function *model.Function
-	Stats    *stats.Row // nil too for a function that is the same
+	Stats    *figure.Row // nil too for a function that is the same
 
 	unit *unit
 }
@@ -102,19 +99,18 @@ func Compare(ctx context.Context, old, new []*model.Module, keep func(*model.Fun
 	return report, nil
 }
 
+var spareComparers = sync.Pool{New: func() any { return new(comparer) }}
+
 func countAll(ctx context.Context, functions []*Function) error {
-	group, ctx := errgroup.WithContext(ctx)
-	var taken atomic.Int64
-	for range runtime.GOMAXPROCS(0) {
-		group.Go(func() error {
-			var c comparer
-			for i := taken.Add(1) - 1; i < int64(len(functions)); i = taken.Add(1) - 1 {
-				if err := cmp.Or(ctx.Err(), c.count(functions[i])); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
+	pool := ordered.Pool[*Function, error]{AheadPerCore: 256, Work: func(f *Function) error {
+		c, _ := spareComparers.Get().(*comparer)
+		defer spareComparers.Put(c)
+		return c.count(f)
+	}}
+	for err := range pool.Map(ctx, slices.Values(functions)) {
+		if err != nil {
+			return err
+		}
 	}
-	return group.Wait()
+	return ctx.Err()
 }

@@ -1,6 +1,9 @@
 package diff
 
-import "ptxview/model"
+import (
+	"ptxview/model"
+	"ptxview/model/analysis"
+)
 
 // Excerpt is a statement or a declaration in one build. Module is nil where the
 // build lacks it.
@@ -13,15 +16,16 @@ type Excerpt struct {
 
 // Excerpts returns the text of a row's two sides.
 func (a *Alignment) Excerpts(row Row) (old, new Excerpt) {
-	return excerpt(a.function.Old.Module, a.Old, row.Old, row.OldMarks), excerpt(a.function.New.Module, a.New, row.New, row.NewMarks)
+	return excerpt(a.Old, row.Old, row.OldMarks), excerpt(a.New, row.New, row.NewMarks)
 }
 
-func excerpt(m *model.Module, body *model.Body, index int, marks []model.Span) Excerpt {
+func excerpt(f *analysis.Function, index int, marks []model.Span) Excerpt {
 	if index == Absent {
 		return Excerpt{}
 	}
+	body := f.Body
 	s := &body.Statements[index]
-	e := Excerpt{Module: m, Line: s.Line}
+	e := Excerpt{Module: f.Module.Module, Line: s.Line}
 	var text []byte
 	last := s.Span.Start
 	for w := range split(body.Text, s.Span) {

@@ -5,12 +5,14 @@ import (
 	"slices"
 
 	"ptxview/model"
+	"ptxview/model/analysis"
+	"ptxview/model/figure"
 	"ptxview/model/stats"
 )
 
 // Figure is one column of the kernel table, before and after.
 type Figure struct {
-	*stats.Column
+	*figure.Column
 	Old, New       int64
 	HasOld, HasNew bool // false where the build lacks the function, or the value is unknown
 }
@@ -19,31 +21,31 @@ type Figure struct {
 // of the kernel table that are above 0 in either build.
 func (f *Function) Figures() []Figure {
 	var figures []Figure
-	rows := slices.DeleteFunc([]*stats.Row{f.Old.Stats, f.New.Stats}, func(r *stats.Row) bool { return r == nil })
+	rows := slices.DeleteFunc([]*figure.Row{f.Old.Stats, f.New.Stats}, func(r *figure.Row) bool { return r == nil })
 	if len(rows) == 0 {
 		return nil
 	}
-	for _, column := range stats.Shown(rows) {
-		figure := Figure{Column: column}
+	for _, column := range stats.Columns.Shown(rows) {
+		value := Figure{Column: column}
 		if f.Old.Stats != nil {
-			figure.Old, figure.HasOld = column.Value(f.Old.Stats)
+			value.Old, value.HasOld = column.Value(f.Old.Stats)
 		}
 		if f.New.Stats != nil {
-			figure.New, figure.HasNew = column.Value(f.New.Stats)
+			value.New, value.HasNew = column.Value(f.New.Stats)
 		}
-		if figure.HasOld && figure.Old > 0 || figure.HasNew && figure.New > 0 {
-			figures = append(figures, figure)
+		if value.HasOld && value.Old > 0 || value.HasNew && value.New > 0 {
+			figures = append(figures, value)
 		}
 	}
 	return figures
 }
 
 func measure(ctx context.Context, functions []*Function) error {
-	byModule := map[*model.Module][]*Side{}
+	byModule := map[*analysis.Module][]*Side{}
 	for _, f := range functions {
 		for _, side := range []*Side{&f.Old, &f.New} {
 			if f.Status != Same && side.Function != nil {
-				byModule[side.Module] = append(byModule[side.Module], side)
+				byModule[side.unit.analysed] = append(byModule[side.unit.analysed], side)
 			}
 		}
 	}

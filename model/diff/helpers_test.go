@@ -88,10 +88,10 @@ func changes(t failer, report *diff.Report) string {
 		for _, row := range a.Rows {
 			signs := map[bool]string{false: "-+", true: "<>"}[row.Moved]
 			if row.Status != diff.Same && row.Old != diff.Absent {
-				lines = append(lines, signs[:1]+" "+marked(a.Old.Text, a.Old.Statements[row.Old].Span, row.OldMarks))
+				lines = append(lines, signs[:1]+" "+marked(a.Old.Body.Text, a.Old.Body.Statements[row.Old].Span, row.OldMarks))
 			}
 			if row.Status != diff.Same && row.New != diff.Absent {
-				lines = append(lines, signs[1:]+" "+marked(a.New.Text, a.New.Statements[row.New].Span, row.NewMarks))
+				lines = append(lines, signs[1:]+" "+marked(a.New.Body.Text, a.New.Body.Statements[row.New].Span, row.NewMarks))
 			}
 		}
 	}
@@ -102,8 +102,8 @@ func changes(t failer, report *diff.Report) string {
 func checkOrder(t failer, a *diff.Alignment) {
 	t.Helper()
 	for body, index := range map[*model.Body]func(diff.Row) int{
-		a.Old: func(row diff.Row) int { return row.Old },
-		a.New: func(row diff.Row) int { return row.New },
+		a.Old.Body: func(row diff.Row) int { return row.Old },
+		a.New.Body: func(row diff.Row) int { return row.New },
 	} {
 		last, listed := -1, map[int]bool{}
 		for _, row := range a.Rows {

@@ -6,6 +6,7 @@ import (
 
 	"ptxview/internal/lazy"
 	"ptxview/model"
+	"ptxview/model/analysis"
 	"ptxview/model/diff/internal/align"
 	"ptxview/model/scope"
 )
@@ -13,9 +14,10 @@ import (
 // unit is a module in its build.
 type unit struct {
 	*scope.Table
-	target  string // only what shares it can pair
-	partner *unit
-	couple  int // shared with its partner alone
+	analysed *analysis.Module
+	target   string // only what shares it can pair
+	partner  *unit
+	couple   int // shared with its partner alone
 	// oldNames holds what the old build calls the symbols that it names otherwise.
 	oldNames map[string]string
 	// reusesNames says that the old build has one of those names for something else.
@@ -44,7 +46,8 @@ func pairModules(old, new []*model.Module) *builds {
 	units := func(modules []*model.Module, first int) []*unit {
 		list := make([]*unit, len(modules))
 		for i, m := range modules {
-			list[i] = &unit{Table: scope.NewTable(m), couple: first + i, oldNames: map[string]string{}}
+			analysed := analysis.New(m)
+			list[i] = &unit{Table: analysed.Table(), analysed: analysed, couple: first + i, oldNames: map[string]string{}}
 			if !ignoreTargets {
 				list[i].target = m.Target()
 			}

@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"ptxview/model"
+	"ptxview/model/analysis"
 )
 
 // Absent is the index of a statement on the side that lacks it.
@@ -11,13 +12,11 @@ const Absent = -1
 
 // Alignment is the two versions of a function, side by side.
 type Alignment struct {
-	Old, New *model.Body // empty where the build lacks the function
+	Old, New *analysis.Function // empty where the build lacks the function
 	// Rows holds the statements that are compared, in the order of both bodies.
 	// That leaves out comments, braces, .loc, the labels that nothing names, and
 	// declarations of registers unless a register's width changed.
 	Rows []Row
-
-	function *Function
 }
 
 // Row is one statement in both versions, or in one of them.
@@ -53,15 +52,14 @@ func (a *Alignment) Hunks(context int) []Hunk {
 
 // Align reads both versions of the function and lines them up.
 func (f *Function) Align() (*Alignment, error) {
-	old, oldErr := f.Old.body()
-	new, newErr := f.New.body()
+	old, oldErr := f.Old.open(f.New)
+	new, newErr := f.New.open(f.Old)
 	if err := errors.Join(oldErr, newErr); err != nil {
 		return nil, err
 	}
 	var c comparer
 	c.load(f, old, new)
-	defer c.release()
-	a := &Alignment{Old: old, New: new, Rows: c.rows(), function: f}
+	a := &Alignment{Old: old, New: new, Rows: c.rows()}
 	for i := range a.Rows {
 		if row := &a.Rows[i]; row.Status == Changed {
 			row.OldMarks, row.NewMarks = c.marks(row)
@@ -70,9 +68,10 @@ func (f *Function) Align() (*Alignment, error) {
 	return a, nil
 }
 
-func (s Side) body() (*model.Body, error) {
+// open parses one side. If the build lacks it, that is an empty body in the other's module.
+func (s Side) open(other Side) (*analysis.Function, error) {
 	if s.Function == nil {
-		return new(model.Body), nil
+		return other.unit.analysed.Analyse(nil, new(model.Body)), nil
 	}
-	return s.Module.Body(s.Function.Extent)
+	return s.unit.analysed.Open(s.Function)
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"ptxview/model"
+	"ptxview/model/analysis"
 	"ptxview/model/internal/feature"
 	"ptxview/model/isa"
 	"ptxview/model/scope"
@@ -36,14 +37,12 @@ type demand struct {
 
 // Module reads every function of a module, on all cores, and returns the lowest
 // version and target that its legal statements allow.
-func Module(ctx context.Context, table *scope.Table) (Floor, error) {
-	demands := featureDemands(feature.TopLevel(table))
-	scan := func(f *model.Function, body *model.Body) []demand {
-		names := table.Resolve(body)
-		defer names.Release()
-		return append(featureDemands(feature.InFunction(f, names)), instructionDemands(names)...)
+func Module(ctx context.Context, m *analysis.Module) (Floor, error) {
+	demands := featureDemands(feature.TopLevel(m.Table()))
+	scan := func(f *analysis.Function) []demand {
+		return append(featureDemands(feature.InFunction(f.Outline, f.Names())), instructionDemands(f.Names())...)
 	}
-	for found, err := range model.Map(ctx, table.Module, table.Module.Functions, scan) {
+	for found, err := range analysis.Map(ctx, m, m.Functions, scan) {
 		if err != nil {
 			return Floor{}, err
 		}

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"testing"
 
+	"ptxview/model/analysis"
 	"ptxview/model/explain"
 	"ptxview/model/isa"
 	"ptxview/testdata/fixture"
@@ -24,7 +25,7 @@ func TestModule(t *testing.T) {
 		"cvt.rn.satfinite.e4m3x2.f32 %h, %r1, %r1;":                     "8.1 sm_89 &{3 cvt.rn.satfinite.e4m3x2.f32 } &{3 cvt.rn.satfinite.e4m3x2.f32 .e4m3x2}",
 		"wgmma.fence.sync.aligned;\ntcgen05.fence::before_thread_sync;": "8.6 sm_0 &{4 tcgen05.fence::before_thread_sync } &{4 tcgen05.fence::before_thread_sync }",
 	} {
-		floor, err := explain.Module(t.Context(), parse(t, ".version 9.0\n.entry k { .reg .b32 %r1; .reg .b16 %h;\n"+body+"}"))
+		floor, err := explain.Module(t.Context(), analysis.New(parse(t, ".version 9.0\n.entry k { .reg .b32 %r1; .reg .b16 %h;\n"+body+"}").Module))
 		if got := fmt.Sprint(floor.Version, floor.Target, floor.VersionCause, floor.TargetCause); err != nil || got != want {
 			t.Errorf("%s: %s, %v; want %s", body, got, err, want)
 		}
@@ -36,7 +37,7 @@ func TestAssemblerTakesTheFloorAndNoLess(t *testing.T) {
 	header := regexp.MustCompile(`\.version \S+\s+\.target \w+`)
 	for _, name := range []string{"saxpy.ptx", "mma.ptx", "globals.ptx", "video.ptx"} {
 		text := fixture.Read(t, fixture.Sample(name))
-		floor, err := explain.Module(t.Context(), parse(t, text))
+		floor, err := explain.Module(t.Context(), analysis.New(parse(t, text).Module))
 		if err != nil {
 			t.Fatal(err)
 		}

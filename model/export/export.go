@@ -6,9 +6,8 @@ import (
 	"iter"
 
 	"ptxview/model"
+	"ptxview/model/analysis"
 	"ptxview/model/layout"
-	"ptxview/model/scope"
-	"ptxview/model/source"
 )
 
 // Selection is the part of a module to export.
@@ -68,8 +67,8 @@ type exporter struct {
 }
 
 func (e *exporter) module(ctx context.Context, s Selection) error {
-	table := scope.NewTable(s.Module)
-	memory, err := loadMemory(ctx, table, s.Items)
+	m := analysis.New(s.Module)
+	memory, err := loadMemory(ctx, m, s.Items)
 	if err != nil {
 		return err
 	}
@@ -87,7 +86,7 @@ func (e *exporter) module(ctx context.Context, s Selection) error {
 		first = false
 		e.open(functionRecordOf(s.Module, f, memory))
 		if !s.NoInstructions {
-			e.note(s.Module.Visit(f, func(body *model.Body) { e.body(ctx, s, f, table.Resolve(body)) }))
+			e.note(m.Visit(f, func(f *analysis.Function) { e.body(ctx, s, f) }))
 		}
 		e.text("}")
 		if e.note(ctx.Err()); e.err != nil {
@@ -100,7 +99,7 @@ func (e *exporter) module(ctx context.Context, s Selection) error {
 }
 
 // loadMemory lays out the memory of the selected functions.
-func loadMemory(ctx context.Context, table *scope.Table, items []*model.Item) (*layout.Memory, error) {
+func loadMemory(ctx context.Context, m *analysis.Module, items []*model.Item) (*layout.Memory, error) {
 	var functions []*model.Function
 	for _, item := range items {
 		if item.Function != nil {
@@ -108,21 +107,20 @@ func loadMemory(ctx context.Context, table *scope.Table, items []*model.Item) (*
 		}
 	}
 	if len(functions) == 0 {
-		return layout.NewMemory(table, nil), nil
+		return layout.NewMemory(m.Table(), nil), nil
 	}
-	return layout.Load(ctx, table, functions...)
+	return m.Memory(ctx, functions...)
 }
 
-func (e *exporter) body(ctx context.Context, s Selection, f *model.Function, names *scope.Names) {
-	defer names.Release()
-	if s.Only == nil && f.Defined {
-		e.record = appendJSON(e.record[:0], flowRecordOf(f, names))
+func (e *exporter) body(ctx context.Context, s Selection, f *analysis.Function) {
+	if s.Only == nil && f.Outline.Defined {
+		e.record = appendJSON(e.record[:0], flowRecordOf(f))
 		e.record[0] = ','
 		e.bytes(e.record[:len(e.record)-1])
 	}
 	e.text(`,"instructions":[`)
-	body, first := names.Body, true
-	locations := source.Locate(s.Module, body)
+	body, names, locations := f.Body, f.Names(), f.Source()
+	first := true
 	for i := range body.Statements {
 		if statement := &body.Statements[i]; statement.Kind != model.Instruction || s.Only != nil && !s.Only(body, statement) {
 			continue

@@ -2,9 +2,9 @@ package export
 
 import (
 	"ptxview/model"
+	"ptxview/model/analysis"
 	"ptxview/model/flow"
 	"ptxview/model/isa"
-	"ptxview/model/scope"
 )
 
 type label struct {
@@ -50,10 +50,10 @@ type flowRecord struct {
 	Calls  []call  `json:"calls"`
 }
 
-func flowRecordOf(f *model.Function, names *scope.Names) flowRecord {
-	graph, statements := flow.New(names), names.Body.Statements
+func flowRecordOf(f *analysis.Function) flowRecord {
+	graph, statements := f.Graph(), f.Body.Statements
 	record := flowRecord{Labels: []label{}, Blocks: []block{}, Loops: LoopsOf(graph.Loops), Calls: []call{}}
-	for _, l := range f.Labels {
+	for _, l := range f.Outline.Labels {
 		record.Labels = append(record.Labels, label(l))
 	}
 	for _, b := range graph.Blocks {
@@ -67,7 +67,7 @@ func flowRecordOf(f *model.Function, names *scope.Names) flowRecord {
 				current.Line, current.Unreachable = s.Line, graph.Unreachable(i)
 			}
 			if s.Op.Effects&isa.Call != 0 {
-				record.Calls = append(record.Calls, callOf(s.Line, flow.CallAt(names, i)))
+				record.Calls = append(record.Calls, callOf(s.Line, flow.CallAt(f.Names(), i)))
 			}
 		}
 		if b.Instructions > 0 {

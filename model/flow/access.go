@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"iter"
 	"strings"
 
 	"ptxview/model"
@@ -38,11 +39,11 @@ func Statements(names *scope.Names, symbol scope.ID, ways isa.Access) []int {
 	return found
 }
 
-// components is a set of a vector register's x, y, z and w. A scalar has only x.
-type components uint8
+// Components is a set of a vector register's x, y, z and w. A scalar has only x.
+type Components uint8
 
 // componentsOf returns the part of a register that one use names.
-func componentsOf(names *scope.Names, ref scope.Ref) components {
+func componentsOf(names *scope.Names, ref scope.Ref) Components {
 	v := names.Symbols[ref.Symbol].Variable
 	if v == nil || v.Vector == 0 {
 		return 1
@@ -58,15 +59,55 @@ func componentsOf(names *scope.Names, ref scope.Ref) components {
 // write is an instruction that sets a register.
 type write struct {
 	statement int32
-	parts     components
+	parts     Components
+}
+
+// Carry is the [Touch.Register] of the carry flag, which no operand names.
+const Carry scope.ID = -2
+
+// Touch is one definition or use of a register.
+type Touch struct {
+	Register scope.ID
+	Parts    Components
+	Access   isa.Access
+	// Guarded says that the statement may not run, so that a write may leave the old value.
+	Guarded bool
+}
+
+// Touches yields the registers that a statement reads and writes: its guard, its
+// operands in order, and then the carry.
+func (g *Graph) Touches(statement int) iter.Seq[Touch] {
+	return func(yield func(Touch) bool) {
+		guarded := g.names.Body.Statements[statement].Guard != nil
+		for _, ref := range g.names.In(statement) {
+			if !g.names.Symbols[ref.Symbol].IsRegister() {
+				continue
+			}
+			if !yield(Touch{ref.Symbol, componentsOf(g.names, ref), Access(g.names, ref), guarded}) {
+				return
+			}
+		}
+		var carry isa.Access
+		if g.effectsAt(statement)&isa.ReadsCarry != 0 {
+			carry |= isa.Read
+		}
+		if g.effectsAt(statement)&isa.WritesCarry != 0 {
+			carry |= isa.Write
+		}
+		if carry != 0 {
+			yield(Touch{Carry, 1, carry, guarded})
+		}
+	}
 }
 
 // indexWrites returns the writes of each register, in text order.
 func (g *Graph) indexWrites() [][]write {
 	writes := make([][]write, len(g.names.Symbols))
-	for _, ref := range g.names.Refs {
-		if g.names.Symbols[ref.Symbol].IsRegister() && Access(g.names, ref)&isa.Write != 0 {
-			writes[ref.Symbol] = append(writes[ref.Symbol], write{ref.Statement, componentsOf(g.names, ref)})
+	for statement := range g.names.Body.Statements {
+		for touch := range g.Touches(statement) {
+			if touch.Register != Carry && touch.Access&isa.Write != 0 {
+				writes[touch.Register] = append(writes[touch.Register], write{int32(statement), touch.Parts})
+			}
 		}
 	}
 	return writes

@@ -123,30 +123,13 @@ func (c *Call) addChoices(names *scope.Names, choices *scope.Symbol) {
 			c.addCallee(names.Table, names.Symbols[ref.Symbol].Name)
 		}
 	case choices.Variable != nil:
-		namesIn(choices.Variable.Init, func(name string) { c.addCallee(names.Table, name) })
+		choices.Variable.Init.EachName(func(name string) { c.addCallee(names.Table, name) })
 	}
 }
 
 func (c *Call) addCallee(table *scope.Table, name string) {
 	if f := table.Callee(name); f != nil {
 		c.Callees = append(c.Callees, f)
-	}
-}
-
-// namesIn calls visit with each symbol in an initialiser, which may be nil.
-func namesIn(init *model.Initializer, visit func(string)) {
-	if init == nil {
-		return
-	}
-	for i := range init.Values {
-		init.Values[i].Walk(func(o *model.Operand) {
-			if o.IsName() {
-				visit(o.Name)
-			}
-		})
-	}
-	for i := range init.Lists {
-		namesIn(&init.Lists[i], visit)
 	}
 }
 

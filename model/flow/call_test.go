@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"ptxview/model/analysis"
 	"ptxview/model/flow"
 )
 
@@ -52,7 +53,7 @@ func TestCallsShowTheirArguments(t *testing.T) {
 
 func TestCallersAndCallees(t *testing.T) {
 	table := parse(t, calls)
-	g, err := flow.NewCallGraph(t.Context(), table)
+	g, err := analysis.New(table.Module).Calls(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}

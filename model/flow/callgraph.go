@@ -1,13 +1,10 @@
 package flow
 
 import (
-	"context"
-	"errors"
 	"slices"
 	"strconv"
 
 	"ptxview/model"
-	"ptxview/model/isa"
 	"ptxview/model/scope"
 )
 
@@ -30,26 +27,24 @@ type CallGraph struct {
 	sites []Site
 }
 
-// NewCallGraph finds the calls in a module. It parses only the functions that
-// hold one, unless a call goes through a prototype. The graph is usable even with
-// an error, and then lacks the functions that could not be read.
-func NewCallGraph(ctx context.Context, table *scope.Table) (*CallGraph, error) {
+// NewCallGraph joins the calls of a module's functions. If any goes through a
+// prototype, it needs those of every function, and otherwise only of the callers.
+func NewCallGraph(table *scope.Table, all []Calls) *CallGraph {
 	g := &CallGraph{table: table}
-	callers := slices.DeleteFunc(slices.Clone(table.Module.Functions), func(f *model.Function) bool {
-		return !slices.ContainsFunc(f.Mnemonics, func(m model.MnemonicCount) bool { return m.Op.Effects&isa.Call != 0 })
-	})
-	var err error
-	if g.sites, err = collect(ctx, table, callers, sitesIn); !slices.ContainsFunc(g.sites, func(s Site) bool { return s.shape != "" }) {
-		return g, err
-	}
-	byShape, takenErr := addressTaken(ctx, table)
-	for i := range g.sites {
-		if site := &g.sites[i]; site.shape != "" {
-			site.Callees = byShape[site.shape]
+	byShape := addressTaken(table, all)
+	for _, calls := range all {
+		for _, site := range calls.sites {
+			if site.shape != "" {
+				site.Callees = byShape[site.shape]
+			}
+			g.sites = append(g.sites, site)
 		}
 	}
-	return g, errors.Join(err, takenErr)
+	return g
 }
+
+// Sites returns every call, in text order.
+func (g *CallGraph) Sites() []Site { return g.sites }
 
 // From returns the calls in a function, in text order.
 func (g *CallGraph) From(f *model.Function) []Site {
@@ -70,49 +65,47 @@ func (g *CallGraph) definition(f *model.Function) *model.Function {
 	return f
 }
 
-// collect joins what find gives for each function.
-func collect[T any](ctx context.Context, table *scope.Table, functions []*model.Function, find func(*model.Function, *scope.Names) []T) (all []T, failed error) {
-	for found, err := range model.Map(ctx, table.Module, functions, func(f *model.Function, body *model.Body) []T {
-		names := table.Resolve(body)
-		defer names.Release()
-		return find(f, names)
-	}) {
-		if all = append(all, found...); failed == nil {
-			failed = err
-		}
-	}
-	return all, failed
+// Calls is what one body adds to the call graph. It outlives the body.
+type Calls struct {
+	sites []Site
+	taken []*model.Function // named for their address
 }
 
-func sitesIn(f *model.Function, names *scope.Names) []Site {
-	var sites []Site
+// UsePrototype reports whether a call goes through a prototype.
+func (c Calls) UsePrototype() bool {
+	return slices.ContainsFunc(c.sites, func(s Site) bool { return s.shape != "" })
+}
+
+// ScanCalls notes a body's calls, and the functions that it names in any other way.
+func ScanCalls(f *model.Function, names *scope.Names) Calls {
+	var c Calls
 	for i := range names.Body.Statements {
 		if s := &names.Body.Statements[i]; isCall(s) {
 			call, _, _ := callTarget(names, i)
-			sites = append(sites, Site{f, s.Line, call.Name, call.Indirect, call.Callees, shapeOf(call.prototype)})
+			c.sites = append(c.sites, Site{f, s.Line, call.Name, call.Indirect, call.Callees, shapeOf(call.prototype)})
 		}
 	}
-	return sites
+	for _, ref := range names.Refs {
+		s := &names.Body.Statements[ref.Statement]
+		symbol := &names.Symbols[ref.Symbol]
+		if symbol.Kind == scope.Function && s.Kind != model.Directive && !isCall(s) {
+			c.taken = append(c.taken, names.Table.Callee(symbol.Name))
+		}
+	}
+	return c
 }
 
 // addressTaken returns, by shape, the device functions that an initialiser or an
 // instruction other than a call names.
-func addressTaken(ctx context.Context, table *scope.Table) (map[string][]*model.Function, error) {
-	named, err := collect(ctx, table, table.Module.Functions, func(_ *model.Function, names *scope.Names) (named []*model.Function) {
-		for _, ref := range names.Refs {
-			s := &names.Body.Statements[ref.Statement]
-			if symbol := &names.Symbols[ref.Symbol]; symbol.Kind == scope.Function && s.Kind != model.Directive && !isCall(s) {
-				named = append(named, table.Callee(symbol.Name))
-			}
-		}
-		return named
-	})
+func addressTaken(table *scope.Table, all []Calls) map[string][]*model.Function {
 	taken := map[*model.Function]bool{}
-	for _, f := range named {
-		taken[f] = true
+	for _, calls := range all {
+		for _, f := range calls.taken {
+			taken[f] = true
+		}
 	}
 	for _, v := range table.Module.Variables {
-		namesIn(v.Init, func(name string) { taken[table.Callee(name)] = true })
+		v.Init.EachName(func(name string) { taken[table.Callee(name)] = true })
 	}
 	byShape := map[string][]*model.Function{}
 	for _, f := range table.Module.Functions {
@@ -121,7 +114,7 @@ func addressTaken(ctx context.Context, table *scope.Table) (map[string][]*model.
 			byShape[shape] = append(byShape[shape], f)
 		}
 	}
-	return byShape, err
+	return byShape
 }
 
 // shapeOf spells the sizes of what a signature returns and takes. Types do not

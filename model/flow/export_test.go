@@ -6,15 +6,13 @@ import (
 	"ptxview/model"
 )
 
-func (g *Graph) BlockOf(statement int) int { return g.blockOf(statement) }
-
 func (g *Graph) Dominates(a, b int) bool { return g.dominates(a, b) }
 
 // Instructions yields those of a loop and its inner loops, in text order.
 func (g *Graph) Instructions(loop int) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		l := &g.Loops[loop]
-		for b, last := g.blockOf(l.First), g.blockOf(l.Last); b <= last; b++ {
+		for b, last := g.BlockOf(l.First), g.BlockOf(l.Last); b <= last; b++ {
 			if inner := g.innermost[b]; int(inner) < loop || inner >= l.end {
 				continue
 			}

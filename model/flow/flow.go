@@ -28,9 +28,10 @@ type Graph struct {
 	jumps     []jump
 	innermost []int32 // each block's loop
 
-	dominators func() graph.Dominators
-	writes     func() [][]write
-	mixes      func() mixIndex
+	dominators     func() graph.Dominators
+	postDominators func() []int32
+	writes         func() [][]write
+	mixes          func() mixIndex
 }
 
 // Block is a run of statements that control enters only at the top and leaves
@@ -38,6 +39,8 @@ type Graph struct {
 type Block struct {
 	Start, End   int // End is one past the last statement
 	Instructions int
+	// FallsThrough says that control can go on into the next block without a jump.
+	FallsThrough bool
 	// first and last are its outermost instructions or branch targets, or -1.
 	first, last int32
 }
@@ -51,35 +54,37 @@ func New(names *scope.Names) *Graph {
 	g.findJumps()
 	g.edges = graph.New(g.splitBlocks())
 	g.dominators = sync.OnceValue(g.edges.Dominators)
+	g.postDominators = sync.OnceValue(g.findPostDominators)
 	g.writes = sync.OnceValue(g.indexWrites)
 	g.mixes = sync.OnceValue(g.indexMixes)
 	g.findLoops()
 	return g
 }
 
-// blockOf returns the index of the block that holds a statement.
-func (g *Graph) blockOf(statement int) int {
+// BlockOf returns the index of the block that holds a statement.
+func (g *Graph) BlockOf(statement int) int {
 	return sort.Search(len(g.Blocks)-1, func(i int) bool { return g.Blocks[i].End > statement })
 }
 
 // Unreachable reports whether a statement lies among instructions that no path
 // from the function's entry leads to.
 func (g *Graph) Unreachable(statement int) bool {
-	i := g.blockOf(statement)
+	i := g.BlockOf(statement)
 	return !g.edges.Reachable(int32(i)) && int(g.Blocks[i].first) <= statement && statement <= int(g.Blocks[i].last)
 }
 
 // dominates reports whether every path to statement b passes statement a first,
 // or a is b. It is false when b is unreachable.
 func (g *Graph) dominates(a, b int) bool {
-	above, below := g.blockOf(a), g.blockOf(b)
+	above, below := g.BlockOf(a), g.BlockOf(b)
 	return g.dominators().Dominates(int32(above), int32(below)) && (above != below || a <= b)
 }
 
 func (g *Graph) findJumps() {
 	statements := g.names.Body.Statements
 	// Many brx.idx can share one long list. Past this budget each leads to the
-	// first that used the list, which keeps every path and bounds the edges.
+	// first that used the list, which keeps every path and bounds the edges. Targets
+	// and the post-dominators do not go by these edges.
 	budget := max(len(g.names.Body.Text), 1<<16)
 	firstUser := map[int32]int32{}
 	for i := range statements {
@@ -131,6 +136,7 @@ func (g *Graph) splitBlocks() (int, []graph.Edge) {
 			edges = append(edges, graph.Edge{From: index, To: index + 1})
 		}
 		block.End = end
+		block.FallsThrough = fallsThrough
 		g.Blocks = append(g.Blocks, block)
 		block = Block{Start: end, first: -1, last: -1}
 	}

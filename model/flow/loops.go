@@ -28,7 +28,7 @@ type Loop struct {
 
 // LoopOf returns the index of the innermost loop that holds a statement, or [NoLoop].
 func (g *Graph) LoopOf(statement int) int {
-	loop := int(g.innermost[g.blockOf(statement)])
+	loop := int(g.innermost[g.BlockOf(statement)])
 	if loop != NoLoop && statement < g.Loops[loop].First {
 		return g.Loops[loop].Parent
 	}
@@ -57,7 +57,7 @@ func (g *Graph) findLoops() {
 	// Of several labels in a row, the one that a later branch names is the loop's.
 	for _, j := range g.jumps {
 		if j.from > j.to {
-			b := g.blockOf(int(j.to))
+			b := g.BlockOf(int(j.to))
 			if loop := g.innermost[b]; loop != NoLoop && int(g.Loops[loop].header) == b {
 				g.Loops[loop].Head = int(j.to)
 			}

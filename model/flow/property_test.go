@@ -11,6 +11,7 @@ import (
 
 	"ptxview/model"
 	"ptxview/model/flow"
+	"ptxview/model/isa"
 	"ptxview/model/scope"
 )
 
@@ -21,6 +22,7 @@ type program struct {
 	statements []int   // of each instruction
 	next       [][]int // the instructions that can follow each
 	guards     []string
+	leaves     []bool   // the function can end at each
 	writes     []string // the register that each sets, or ""
 }
 
@@ -49,6 +51,7 @@ func anyProgram(t *rapid.T, guards ...string) *program {
 		case 9:
 			text.WriteString("ret;\n")
 		}
+		p.leaves = append(p.leaves, strings.HasSuffix(text.String(), "ret;\n") || falls && i+1 == n)
 		if falls && i+1 < n {
 			p.next[i] = append(p.next[i], i+1)
 		}
@@ -233,4 +236,48 @@ func TestArrowsShareNoLaneAndNestOutwards(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestPostDominatorsAgreeWithFollowingEachInstruction(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		p := anyProgram(t, "", "@%p2")
+		g := flow.New(p.names)
+		escapes := func(from, avoiding int) bool {
+			reached := p.reach([]int{from}, func(i int) bool { return i == avoiding })
+			delete(reached, avoiding)
+			return slices.ContainsFunc(slices.Collect(maps.Keys(reached)), func(i int) bool { return p.leaves[i] })
+		}
+		for a, statement := range p.statements {
+			own := g.BlockOf(statement)
+			above := map[int]bool{}
+			for block := g.PostDominator(own); block != flow.NoBlock; block = g.PostDominator(block) {
+				above[block] = true
+			}
+			for b, other := range p.statements {
+				want := escapes(a, -1) && !escapes(a, b)
+				if block := g.BlockOf(other); block != own && above[block] != want {
+					t.Fatalf("that %d post-dominates %d should be %v", b, a, want)
+				}
+			}
+			for i, label := range g.Targets(statement) {
+				if label+1 != p.statements[p.next[a][i]] {
+					t.Fatalf("target %d of instruction %d is statement %d", i, a, label)
+				}
+			}
+		}
+	})
+}
+
+func TestTouchesTakeInGuardsVectorPartsAndTheCarry(t *testing.T) {
+	names := function(t, ".reg .v2 .b32 %two; @%p1 addc.cc.u32 %two.y, %two.x, 1;")
+	at := slices.IndexFunc(names.Body.Statements, func(s model.Statement) bool { return s.Kind == model.Instruction })
+	want := []flow.Touch{
+		{Register: names.Find("%p1"), Parts: 1, Access: isa.Read, Guarded: true},
+		{Register: names.Find("%two"), Parts: 2, Access: isa.Write, Guarded: true},
+		{Register: names.Find("%two"), Parts: 1, Access: isa.Read, Guarded: true},
+		{Register: flow.Carry, Parts: 1, Access: isa.ReadWrite, Guarded: true},
+	}
+	if got := slices.Collect(flow.New(names).Touches(at)); !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
 }

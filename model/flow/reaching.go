@@ -21,11 +21,11 @@ func (g *Graph) reaching(v Value) []int {
 			return []int{at}
 		}
 	}
-	var parts components
+	var parts Components
 	known := g.guardOf(v.Statement)
-	for _, ref := range g.names.In(v.Statement) {
-		if ref.Symbol == v.Register && Access(g.names, ref)&isa.Read != 0 {
-			parts |= componentsOf(g.names, ref)
+	for touch := range g.Touches(v.Statement) {
+		if touch.Register == v.Register && touch.Access&isa.Read != 0 {
+			parts |= touch.Parts
 		}
 	}
 	if parts == 0 || known.predicate == v.Register {
@@ -63,12 +63,12 @@ func (g *Graph) guardOf(statement int) condition {
 type walk struct {
 	*Graph
 	writes []write
-	part   components
+	part   Components
 	found  []int
 }
 
 func (w *walk) from(statement int, known condition) {
-	start := w.blockOf(statement)
+	start := w.BlockOf(statement)
 	if w.ends(w.Blocks[start].Start, statement, known) {
 		return
 	}

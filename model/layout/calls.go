@@ -76,7 +76,7 @@ func callGraph(table *scope.Table, usages map[*model.Function]*Usage) map[*model
 	anyAddressed := new(node)
 	holdsFunctions := map[*model.Variable]bool{}
 	for _, v := range table.Module.Variables {
-		if functions := appendFunctions(nil, table, v.Init); len(functions) > 0 {
+		if functions := functionsIn(table, v.Init); len(functions) > 0 {
 			holdsFunctions[v] = true
 			link(anyAddressed, functions)
 		}
@@ -108,19 +108,11 @@ func callGraph(table *scope.Table, usages map[*model.Function]*Usage) map[*model
 	return nodes
 }
 
-func appendFunctions(functions []*model.Function, table *scope.Table, init *model.Initializer) []*model.Function {
-	if init == nil {
-		return functions
-	}
-	for i := range init.Values {
-		init.Values[i].Walk(func(o *model.Operand) {
-			if f := table.Callee(o.Name); f != nil {
-				functions = append(functions, f)
-			}
-		})
-	}
-	for i := range init.Lists {
-		functions = appendFunctions(functions, table, &init.Lists[i])
-	}
+func functionsIn(table *scope.Table, init *model.Initializer) (functions []*model.Function) {
+	init.EachName(func(name string) {
+		if f := table.Callee(name); f != nil {
+			functions = append(functions, f)
+		}
+	})
 	return functions
 }

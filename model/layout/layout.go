@@ -2,7 +2,7 @@
 //
 // [Params] needs only a function's outline. The other maps depend on what the
 // bodies declare and name: [Scan] notes that for one body, and [NewMemory] joins
-// the notes of a module. [Load] does both.
+// the notes of a module.
 package layout
 
 import (

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"ptxview/model"
+	"ptxview/model/analysis"
 	"ptxview/model/layout"
 	"ptxview/model/scope"
 	"ptxview/parser"
@@ -18,8 +19,9 @@ func load(t *testing.T, text string) (*scope.Table, *layout.Memory) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	table := scope.NewTable(modules[0])
-	memory, err := layout.Load(t.Context(), table)
+	module := analysis.New(modules[0])
+	table := module.Table()
+	memory, err := module.Memory(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -142,7 +144,7 @@ func ExampleParams() {
 
 func TestLoadOnlySomeKernels(t *testing.T) {
 	table, _ := load(t, ".func f() { .shared .b8 s[3]; }\n.entry k { call f; }\n.entry other { call f; }")
-	memory, err := layout.Load(t.Context(), table, table.Callee("k"))
+	memory, err := analysis.New(table.Module).Memory(t.Context(), table.Callee("k"))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -2,7 +2,6 @@ package layout
 
 import (
 	"cmp"
-	"context"
 	"slices"
 
 	"ptxview/model"
@@ -19,17 +18,15 @@ type Memory struct {
 	dynamicAlign int64
 }
 
-// Load scans the bodies of the table's module, on all cores. Given some
-// functions, it leaves out the other kernels.
-func Load(ctx context.Context, table *scope.Table, only ...*model.Function) (*Memory, error) {
+// FromOutline returns the usages that a module's outline settles, and the functions
+// that need a [Scan]. Given some functions, it leaves out the other kernels.
+func FromOutline(m *model.Module, only []*model.Function) (usages []*Usage, unread []*model.Function) {
 	wanted := map[*model.Function]bool{}
 	for _, f := range only {
 		wanted[f] = true
 	}
-	var usages []*Usage
-	var unread []*model.Function
-	lent := lendsShared(table.Module)
-	for _, f := range table.Module.Functions {
+	lent := lendsShared(m)
+	for _, f := range m.Functions {
 		switch {
 		case !f.Defined || len(only) > 0 && f.Kind != model.Func && !wanted[f]:
 		case lent || len(f.Variables) > 0:
@@ -38,18 +35,7 @@ func Load(ctx context.Context, table *scope.Table, only ...*model.Function) (*Me
 			usages = append(usages, &Usage{function: f})
 		}
 	}
-	scan := func(f *model.Function, body *model.Body) *Usage {
-		names := table.Resolve(body)
-		defer names.Release()
-		return Scan(f, names)
-	}
-	for usage, err := range model.Map(ctx, table.Module, unread, scan) {
-		if err != nil {
-			return nil, err
-		}
-		usages = append(usages, usage)
-	}
-	return NewMemory(table, usages), nil
+	return usages, unread
 }
 
 // lendsShared reports whether a body can get shared memory that it does not declare.

@@ -11,10 +11,10 @@ import (
 var (
 	// ptxas info    : Used 24 registers, used 1 barriers, 2112 bytes smem
 	// ptxas k.ptx, line 35; error   : Unknown modifier '.xx'
-	logLine    = lazy.Regexp(`^ptxas (?:.*?, line (\d+); )?(info|warning|error|fatal|advisory)\s*:\s*(.*)`)
-	compiling  = lazy.Regexp(`^Compiling entry function '([^']*)' for '([^']*)'`)
-	figure     = lazy.Regexp(`(\d+) (registers|barriers|bytes (?:smem|stack frame|spill stores|spill loads))`)
-	lineInText = lazy.Regexp(`\b((?:on|at|in) line )(\d+)`)
+	logLine      = lazy.Regexp(`^ptxas (?:.*?, line (\d+); )?(info|warning|error|fatal|advisory)\s*:\s*(.*)`)
+	compiling    = lazy.Regexp(`^Compiling entry function '([^']*)' for '([^']*)'`)
+	countAndNoun = lazy.Regexp(`(\d+) (registers|barriers|bytes (?:smem|stack frame|spill stores|spill loads))`)
+	lineInText   = lazy.Regexp(`\b((?:on|at|in) line )(\d+)`)
 )
 
 // read takes the figures and the diagnostics from the output of ptxas -v.
@@ -47,7 +47,7 @@ func (r *Result) read(log string, source *source) {
 
 // read takes the figures in one line. ptxas leaves out those that are zero.
 func (r *Resources) read(line string) {
-	for _, match := range figure().FindAllStringSubmatch(line, -1) {
+	for _, match := range countAndNoun().FindAllStringSubmatch(line, -1) {
 		n, _ := strconv.ParseInt(match[1], 10, 64)
 		switch match[2] {
 		case "registers":

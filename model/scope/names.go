@@ -2,7 +2,6 @@ package scope
 
 import (
 	"slices"
-	"sync"
 
 	"ptxview/model"
 )
@@ -53,21 +52,14 @@ type Names struct {
 	resolver resolver
 }
 
-var spareNames = sync.Pool{New: func() any { return new(Names) }}
-
 // Resolve resolves the names in a body of the table's module.
-func (t *Table) Resolve(body *model.Body) *Names {
-	n := spareNames.Get().(*Names)
+func (t *Table) Resolve(body *model.Body) *Names { return t.ResolveInto(new(Names), body) }
+
+// ResolveInto is [Table.Resolve] into the storage of names that are no longer needed.
+func (t *Table) ResolveInto(n *Names, body *model.Body) *Names {
 	n.Table, n.Body = t, body
 	n.resolver.run(n)
 	return n
-}
-
-// Release lets a later [Table.Resolve] reuse the storage. It is optional, and
-// pays when many bodies are resolved in turn. Nothing of n may be used after it.
-func (n *Names) Release() {
-	n.Table, n.Body = nil, nil
-	spareNames.Put(n)
 }
 
 // In returns the names in a statement, its guard first.

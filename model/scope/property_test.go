@@ -94,7 +94,6 @@ func TestAgreesWithNaiveResolver(t *testing.T) {
 			}
 		}
 		names := resolve(t, text.String())
-		defer names.Release()
 		var got []int
 		for _, clash := range names.Clashes {
 			got = append(got, names.Body.Statements[clash.Statement].Line)

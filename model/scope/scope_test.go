@@ -139,7 +139,7 @@ func BenchmarkResolve(b *testing.B) {
 	}
 	b.SetBytes(int64(len(body.Text)))
 	for b.Loop() {
-		table.Resolve(body).Release()
+		table.Resolve(body)
 	}
 }
 

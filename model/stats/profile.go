@@ -5,9 +5,8 @@ import (
 	"strings"
 
 	"ptxview/model"
-	"ptxview/model/flow"
+	"ptxview/model/analysis"
 	"ptxview/model/isa"
-	"ptxview/model/scope"
 )
 
 // Caveat belongs wherever the figures are shown.
@@ -28,8 +27,9 @@ type Finding struct {
 	Statements []int  // indexes in the body
 }
 
-// NewProfile describes the function with the given names and control flow.
-func NewProfile(f *model.Function, names *scope.Names, g *flow.Graph) *Profile {
+// NewProfile describes a function.
+func NewProfile(function *analysis.Function) *Profile {
+	f, names, g := function.Outline, function.Names(), function.Graph()
 	p := &Profile{Accesses: accesses(names.Body), Bounds: bounds(f, names.Body), Notes: notes(names, g)}
 	byOpcode := map[string][]int{}
 	for _, i := range selected(names.Body, everything) {
@@ -54,7 +54,7 @@ func accesses(body *model.Body) (list []Finding) {
 					spaces = s.Op.Writes
 				}
 				for w := 0; w < len(widths) && spaces&space != 0; w++ {
-					if widths[w].holds(Bits(s)) {
+					if widths[w].holds(s.Bits()) {
 						byWidth[w] = append(byWidth[w], i)
 					}
 				}

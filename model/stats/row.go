@@ -1,8 +1,8 @@
-// Package stats measures functions: a [Row] of the kernel table for each, and a
-// [Profile] of one.
+// Package stats counts what is written in functions: a row of the kernel table for
+// each, and a [Profile] of one.
 //
 // Every count is static. It says how many instructions are written, and not how
-// often they run. Each [Column] leads back to the instructions that it counts.
+// often they run. Each column leads back to the instructions that it counts.
 package stats
 
 import (
@@ -10,28 +10,29 @@ import (
 	"slices"
 
 	"ptxview/model"
+	"ptxview/model/analysis"
+	"ptxview/model/figure"
 	"ptxview/model/flow"
 	"ptxview/model/isa"
 	"ptxview/model/layout"
-	"ptxview/model/scope"
 )
 
-// Row holds the figures of one function. Read them through [Column.Value].
-type Row struct {
-	Module    *model.Module
-	Function  *model.Function
-	Loops     []flow.Loop
-	Assembled *Assembled // for the caller to set
+// Written is the overlay of static counts. Read it through [Columns].
+type Written struct {
+	Loops []flow.Loop
 
-	counts                []int32 // by column
-	open                  uint64  // the columns whose counts wait for the body
+	counts                []tally
 	params, shared, local size
 	parsed                bool
 }
 
-// Assembled is what only the assembler knows of a kernel.
-type Assembled struct {
-	Registers, StackBytes, SpillStoreBytes, SpillLoadBytes int64
+// Kind implements [figure.Overlay].
+func (*Written) Kind() figure.Kind { return figure.Written }
+
+// tally is one column's count.
+type tally struct {
+	instructions int32
+	needsBody    bool // it may take in copies, whose width is an operand
 }
 
 type size struct {
@@ -41,91 +42,94 @@ type size struct {
 
 func sizeOf(m layout.Map) size { return size{m.Bytes, !m.Unknown} }
 
-func (s size) get() (int64, bool) { return s.bytes, s.known }
+func (w *Written) bytes(space isa.Space) (int64, bool) {
+	switch space {
+	case isa.Shared:
+		return w.shared.bytes, w.shared.known
+	case isa.Local:
+		return w.local.bytes, w.local.known
+	}
+	return w.params.bytes, w.params.known
+}
 
 // Outline returns the row that a function's outline gives at once. Its loops and
 // memory sizes are unknown, and so are the widths of copies.
-func Outline(m *model.Module, f *model.Function) *Row {
-	r := &Row{Module: m, Function: f, counts: make([]int32, len(columns)), params: sizeOf(layout.Params(m, f))}
+func Outline(m *model.Module, f *model.Function) *figure.Row {
+	w := &Written{counts: make([]tally, len(counted)), params: sizeOf(layout.Params(m, f))}
 	for _, used := range f.Mnemonics {
-		if !SizedByOperand(used.Op) {
-			r.add(used.Op, used.Op.Bits, used.Count)
+		if !used.Op.SizedByOperand() {
+			w.add(used.Op, used.Op.Bits, used.Count)
 			continue
 		}
-		for _, c := range columns {
-			if c.value == nil && slices.ContainsFunc([]int{0, 8, 32, 64, 128, 256}, func(bits int) bool { return c.selects(used.Op, bits) }) {
-				r.open |= 1 << c.index
+		for i, selects := range counted {
+			if slices.ContainsFunc([]int{0, 8, 32, 64, 128, 256}, func(bits int) bool { return selects(used.Op, bits) }) {
+				w.counts[i].needsBody = true
 			}
 		}
 	}
+	r := &figure.Row{Module: m, Function: f}
+	r.Set(w)
 	return r
 }
 
-func (r *Row) add(op *isa.Mnemonic, bits, count int) {
+func (w *Written) add(op *isa.Mnemonic, bits, count int) {
 	// Most instructions are plain arithmetic, which no column counts.
 	if op.Effects == 0 && op.Reads|op.Writes == 0 {
 		return
 	}
-	for _, c := range columns {
-		if c.value == nil && c.selects(op, bits) {
-			r.counts[c.index] += int32(count)
+	for i, selects := range counted {
+		if selects(op, bits) {
+			w.counts[i].instructions += int32(count)
 		}
 	}
 }
 
-func (r *Row) readBody(names *scope.Names) {
-	for i := 0; r.open != 0 && i < len(names.Body.Statements); i++ {
-		if s := &names.Body.Statements[i]; s.Kind == model.Instruction && SizedByOperand(s.Op) {
-			r.add(s.Op, Bits(s), 1)
+func (w *Written) readBody(f *analysis.Function) {
+	if slices.ContainsFunc(w.counts, func(t tally) bool { return t.needsBody }) {
+		for i := range f.Body.Statements {
+			if s := &f.Body.Statements[i]; s.Kind == model.Instruction && s.Op.SizedByOperand() {
+				w.add(s.Op, s.Bits(), 1)
+			}
 		}
 	}
-	if len(r.Function.Labels) > 0 {
-		r.Loops = flow.New(names).Loops
+	if len(f.Outline.Labels) > 0 {
+		w.Loops = f.Graph().Loops
 	}
-	r.open, r.parsed = 0, true
+	w.parsed = true
 }
 
 // Rows measures those of a module's functions that have a body, on all cores.
 // With an error, a function that could not be read has its [Outline] row.
-func Rows(ctx context.Context, m *model.Module, functions []*model.Function) ([]*Row, error) {
-	var rows []*Row
+func Rows(ctx context.Context, m *analysis.Module, functions []*model.Function) ([]*figure.Row, error) {
+	var rows []*figure.Row
 	var toRead []*model.Function
-	rowOf := map[*model.Function]*Row{}
+	written := map[*model.Function]*Written{}
 	for _, f := range functions {
 		if f.Defined {
-			rowOf[f] = Outline(m, f)
-			rows, toRead = append(rows, rowOf[f]), append(toRead, f)
+			r := Outline(m.Module, f)
+			written[f], _ = figure.Of[*Written](r)
+			rows = append(rows, r)
+			toRead = append(toRead, f)
 		}
 	}
 	// A kernel's shared memory takes in that of its callees.
 	for _, f := range m.Functions {
-		if len(rows) > 0 && f.Defined && f.Kind == model.Func && rowOf[f] == nil {
+		if len(rows) > 0 && f.Defined && f.Kind == model.Func && written[f] == nil {
 			toRead = append(toRead, f)
 		}
 	}
-	table, registersOnly := scope.NewTable(m), onlyRegistersLookSo(m)
-	var usages []*layout.Usage
-	var failed error
-	for usage, err := range model.Map(ctx, m, toRead, func(f *model.Function, body *model.Body) *layout.Usage {
-		if registersOnly && !slices.ContainsFunc(f.Variables, func(v model.Variable) bool { return looksLikeRegister(v.Name) }) {
-			dropRegisters(body)
+	usages, err := analysis.Collect(ctx, m, toRead, func(f *analysis.Function) *layout.Usage {
+		if w := written[f.Outline]; w != nil {
+			w.readBody(f)
 		}
-		names := table.Resolve(body)
-		defer names.Release()
-		if r := rowOf[f]; r != nil {
-			r.readBody(names)
-		}
-		return layout.Scan(f, names)
-	}) {
-		if usages = append(usages, usage); failed == nil {
-			failed = err
-		}
+		return f.Usage()
+	})
+	memory := layout.NewMemory(m.Table(), usages)
+	for f, w := range written {
+		w.shared = sizeOf(memory.Shared(f))
+		w.local = sizeOf(memory.Local(f))
 	}
-	memory := layout.NewMemory(table, usages)
-	for _, r := range rows {
-		r.shared, r.local = sizeOf(memory.Shared(r.Function)), sizeOf(memory.Local(r.Function))
-	}
-	return rows, failed
+	return rows, err
 }
 
 // Mix counts a function's opcodes, the commonest first. Each opcode is also the

@@ -11,48 +11,48 @@ import (
 	"testing"
 
 	"ptxview/model"
-	"ptxview/model/flow"
-	"ptxview/model/scope"
+	"ptxview/model/analysis"
+	"ptxview/model/figure"
+	"ptxview/model/ptxas"
 	"ptxview/model/stats"
 	"ptxview/parser"
 	"ptxview/testdata/fixture"
 )
 
-func measure(t testing.TB, text string) []*stats.Row {
+func measure(t testing.TB, text string) []*figure.Row {
 	t.Helper()
 	modules, err := parser.Parse("k.ptx", strings.NewReader(text))
 	if err != nil {
 		t.Fatal(err)
 	}
-	rows, err := stats.Rows(t.Context(), modules[0], modules[0].Functions)
+	rows, err := stats.Rows(t.Context(), analysis.New(modules[0]), modules[0].Functions)
 	if err != nil {
 		t.Fatal(err)
 	}
 	return rows
 }
 
-func analyse(t testing.TB, r *stats.Row) (*scope.Names, *flow.Graph) {
+func analyse(t testing.TB, r *figure.Row) *analysis.Function {
 	t.Helper()
-	body, err := r.Module.Body(r.Function.Extent)
+	f, err := analysis.New(r.Module).Open(r.Function)
 	if err != nil {
 		t.Fatal(err)
 	}
-	names := scope.NewTable(r.Module).Resolve(body)
-	return names, flow.New(names)
+	return f
 }
 
-func column(t testing.TB, key string) *stats.Column {
+func column(t testing.TB, key string) *figure.Column {
 	t.Helper()
-	c, err := stats.FindColumn(key)
+	c, err := stats.Columns.Find(key)
 	if err != nil {
 		t.Fatal(err)
 	}
 	return c
 }
 
-func figures(r *stats.Row) map[string]int64 {
+func figures(r *figure.Row) map[string]int64 {
 	known := map[string]int64{}
-	for _, c := range stats.Columns() {
+	for _, c := range stats.Columns {
 		if value, _ := c.Value(r); value != 0 {
 			known[c.Key] = value
 		}
@@ -90,7 +90,7 @@ func TestCopiesAreTrafficAndGenericAccessesStandApart(t *testing.T) {
 	if got := figures(r); !maps.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
-	alone, err := stats.Rows(t.Context(), r.Module, []*model.Function{r.Function})
+	alone, err := stats.Rows(t.Context(), analysis.New(r.Module), []*model.Function{r.Function})
 	if err != nil || len(alone) != 1 || !maps.Equal(figures(alone[0]), want) {
 		t.Errorf("without its callee selected, the kernel has %v, %v", alone, err)
 	}
@@ -112,14 +112,17 @@ func TestEachCountLeadsToItsInstructions(t *testing.T) {
 	over := func(t *testing.T, paths []string) {
 		for _, path := range paths {
 			for _, r := range measure(t, fixture.Read(t, path)) {
-				names, g := analyse(t, r)
+				f := analyse(t, r)
 				outline := stats.Outline(r.Module, r.Function)
-				for _, c := range stats.Columns() {
+				for _, c := range stats.Columns {
 					value, _ := c.Value(r)
 					if early, known := c.Value(outline); known && early != value {
 						t.Errorf("%s: %s changes from %d to %d", path, c.Key, early, value)
 					}
-					if found := len(c.Statements(names.Body, g)); c.Unit == stats.Instructions && int(value) != found {
+					if c.Unit != figure.Instructions {
+						continue
+					}
+					if found := len(c.Statements(r, f)); int(value) != found {
 						t.Errorf("%s: %s is %d and leads to %d", path, c.Key, value, found)
 					}
 				}
@@ -160,7 +163,9 @@ func TestOpcodesEqualTheCorpusTruth(t *testing.T) {
 
 func TestSortPutsLargestFirstAndUnknownLast(t *testing.T) {
 	rows := measure(t, ".version 8.0 .entry a() {} .entry b() {} .entry c() {} .entry d() {}")
-	rows[1].Assembled, rows[2].Assembled, rows[3].Assembled = &stats.Assembled{}, &stats.Assembled{Registers: 9}, &stats.Assembled{}
+	rows[1].Set(&ptxas.Figures{})
+	rows[2].Set(&ptxas.Figures{Resources: ptxas.Resources{Registers: 9}})
+	rows[3].Set(&ptxas.Figures{})
 	column(t, "registers").Sort(rows)
 	got := ""
 	for _, r := range rows {
@@ -173,7 +178,7 @@ func TestSortPutsLargestFirstAndUnknownLast(t *testing.T) {
 
 func TestFindColumn(t *testing.T) {
 	want := map[string]string{"instructions": "instruction_count", "instr": "instruction_count", "Local": "local_bytes", "atomic": "atomics", "regs": "registers", "loads-128": "loads_128"}
-	for _, c := range stats.Columns() {
+	for _, c := range stats.Columns {
 		want[c.Key] = c.Key
 	}
 	for word, key := range want {
@@ -181,7 +186,7 @@ func TestFindColumn(t *testing.T) {
 			t.Errorf("%s is %s, want %s", word, got, key)
 		}
 	}
-	if _, err := stats.FindColumn("tenser"); err == nil || !strings.Contains(err.Error(), `"tensor"`) {
+	if _, err := stats.Columns.Find("tenser"); err == nil || !strings.Contains(err.Error(), `"tensor"`) {
 		t.Errorf("a typo gave %v", err)
 	}
 }
@@ -193,9 +198,8 @@ func labels(findings []stats.Finding) (list []string) {
 	return list
 }
 
-func profile(t *testing.T, r *stats.Row) *stats.Profile {
-	names, g := analyse(t, r)
-	return stats.NewProfile(r.Function, names, g)
+func profile(t *testing.T, r *figure.Row) *stats.Profile {
+	return stats.NewProfile(analyse(t, r))
 }
 
 func TestProfile(t *testing.T) {
@@ -237,8 +241,8 @@ func Example() {
 	ld.global.v4.f32 {%f1, %f2, %f3, %f4}, [%rd1];
 	cp.async.cg.shared.global [%r1], [%rd1], 16;
 }`))
-	rows, _ := stats.Rows(context.Background(), modules[0], modules[0].Functions)
-	wide, _ := stats.FindColumn("loads_128")
+	rows, _ := stats.Rows(context.Background(), analysis.New(modules[0]), modules[0].Functions)
+	wide, _ := stats.Columns.Find("loads_128")
 	count, _ := wide.Value(rows[0])
 	fmt.Println(count, wide.Help)
 	// Output: 2 global loads of 128 bits

@@ -9,8 +9,7 @@ import (
 	"testing"
 
 	"ptxview/model"
-	"ptxview/model/flow"
-	"ptxview/model/scope"
+	"ptxview/model/analysis"
 	"ptxview/model/stats"
 	"ptxview/parser"
 	"ptxview/search/query"
@@ -33,15 +32,13 @@ func eachModule(t *testing.T, check func(*testing.T, *model.Module)) {
 
 func TestEachColumnsQueryFindsItsInstructions(t *testing.T) {
 	eachModule(t, func(t *testing.T, m *model.Module) {
-		table := scope.NewTable(m)
 		for _, f := range m.Functions {
-			body, _ := m.Body(f.Extent)
-			g := flow.New(table.Resolve(body))
-			for _, c := range stats.Columns() {
+			function, _ := analysis.New(m).Open(f)
+			for _, c := range stats.Columns {
 				if c.Query == "" {
 					continue
 				}
-				if got, want := mustParse(t, c.Query).Statements(table, f, body), c.Statements(body, g); !slices.Equal(got, want) {
+				if got, want := mustParse(t, c.Query).Statements(function), c.Statements(stats.Outline(m, f), function); !slices.Equal(got, want) {
 					t.Errorf("%s: %s finds %v in %s, and the column has %v", m.Input, c.Query, got, f.Name, want)
 				}
 			}

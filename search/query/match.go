@@ -6,53 +6,22 @@ import (
 	"slices"
 
 	"ptxview/model"
-	"ptxview/model/flow"
-	"ptxview/model/scope"
+	"ptxview/model/analysis"
 	"ptxview/model/source"
 )
 
-// body is a function's statements, with the analyses that a term has asked for.
-type body struct {
-	*model.Body
-	table     *scope.Table
-	names     *scope.Names
-	graph     *flow.Graph
-	locations *source.Map
-}
-
-func (b *body) flow() *flow.Graph {
-	if b.graph == nil {
-		b.names = b.table.Resolve(b.Body)
-		b.graph = flow.New(b.names)
-	}
-	return b.graph
-}
-
-func (b *body) source() *source.Map {
-	if b.locations == nil {
-		b.locations = source.Locate(b.table.Module, b.Body)
-	}
-	return b.locations
-}
-
-// Statements returns the indexes of the matching instructions in a function's body.
-func (q *Query) Statements(table *scope.Table, f *model.Function, statements *model.Body) []int {
-	return q.statements(f, &body{Body: statements, table: table})
-}
-
-func (q *Query) statements(f *model.Function, b *body) (found []int) {
-	for i := range b.Statements {
-		s := &b.Statements[i]
+// Statements returns the indexes of the matching instructions in a function.
+func (q *Query) Statements(f *analysis.Function) (found []int) {
+	for i := range f.Body.Statements {
+		s := &f.Body.Statements[i]
 		if s.Kind != model.Instruction {
 			continue
 		}
 		// The mnemonic rules out most instructions before any analysis is needed.
-		if v := q.judge(s.Op, f, nil, 0); v == yes || v == maybe && q.judge(s.Op, f, b, i) == yes {
+		v := q.judge(s.Op, f.Outline, nil, 0)
+		if v == yes || v == maybe && q.judge(s.Op, f.Outline, f, i) == yes {
 			found = append(found, i)
 		}
-	}
-	if b.names != nil {
-		b.names.Release()
 	}
 	return found
 }
@@ -90,17 +59,17 @@ type Match struct {
 
 // Count yields a result for each of the functions, in order and those with no
 // match included. It parses, on all cores, only the bodies that it must. A
-// failure comes in its function's place, as in [model.Map].
-func (q *Query) Count(ctx context.Context, m *model.Module, functions []*model.Function) iter.Seq2[Result, error] {
+// failure comes in its function's place, as in [analysis.Map].
+func (q *Query) Count(ctx context.Context, m *analysis.Module, functions []*model.Function) iter.Seq2[Result, error] {
 	return q.run(ctx, m, functions, false)
 }
 
 // Find is [Query.Count] with the matches themselves.
-func (q *Query) Find(ctx context.Context, m *model.Module, functions []*model.Function) iter.Seq2[Result, error] {
+func (q *Query) Find(ctx context.Context, m *analysis.Module, functions []*model.Function) iter.Seq2[Result, error] {
 	return q.run(ctx, m, functions, true)
 }
 
-func (q *Query) run(ctx context.Context, m *model.Module, functions []*model.Function, list bool) iter.Seq2[Result, error] {
+func (q *Query) run(ctx context.Context, m *analysis.Module, functions []*model.Function, list bool) iter.Seq2[Result, error] {
 	const open = -1
 	return func(yield func(Result, error) bool) {
 		counts := make([]int, len(functions))
@@ -123,10 +92,8 @@ func (q *Query) run(ctx context.Context, m *model.Module, functions []*model.Fun
 		if !yieldDecided() || len(toParse) == 0 {
 			return
 		}
-		table := scope.NewTable(m)
-		for result, err := range model.Map(ctx, m, toParse, func(f *model.Function, statements *model.Body) Result {
-			return q.answer(f, &body{Body: statements, table: table}, list)
-		}) {
+		answer := func(f *analysis.Function) Result { return q.answer(f, list) }
+		for result, err := range analysis.Map(ctx, m, toParse, answer) {
 			result.Function = functions[next]
 			next++
 			if !yield(result, err) || !yieldDecided() {
@@ -136,8 +103,9 @@ func (q *Query) run(ctx context.Context, m *model.Module, functions []*model.Fun
 	}
 }
 
-func (q *Query) answer(f *model.Function, b *body, list bool) Result {
-	found := q.statements(f, b)
+func (q *Query) answer(f *analysis.Function, list bool) Result {
+	b := f.Body
+	found := q.Statements(f)
 	result := Result{Count: len(found)}
 	if !list {
 		return result
@@ -153,8 +121,8 @@ func (q *Query) answer(f *model.Function, b *body, list bool) Result {
 		} else {
 			_, match.Column = b.Position(s, s.Span.Start)
 		}
-		if f.HasLineInfo {
-			match.Source = b.source().At(index)
+		if f.Outline.HasLineInfo {
+			match.Source = f.Source().At(index)
 		}
 		result.Matches, last = append(result.Matches, match), match
 	}

@@ -9,13 +9,14 @@ import (
 	"pgregory.net/rapid"
 
 	"ptxview/model"
+	"ptxview/model/analysis"
 	"ptxview/search/query"
 )
 
 // find returns the lines that match, after checking that counting and the
 // outline's bounds agree with them.
 func find(t failer, q *query.Query, m *model.Module) (lines []int) {
-	for result, err := range q.Find(context.Background(), m, m.Functions) {
+	for result, err := range q.Find(context.Background(), analysis.New(m), m.Functions) {
 		least, most := q.Bounds(result.Function)
 		if err != nil || result.Count != len(result.Matches) || result.Count < least || result.Count > most || least < most && !q.NeedsBodies() {
 			t.Fatal(q, err, "found", result.Count, "with the bounds", least, most)
@@ -31,7 +32,7 @@ func find(t failer, q *query.Query, m *model.Module) (lines []int) {
 }
 
 func count(t failer, q *query.Query, m *model.Module) (total int) {
-	for result, err := range q.Count(context.Background(), m, m.Functions) {
+	for result, err := range q.Count(context.Background(), analysis.New(m), m.Functions) {
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"ptxview/model"
+	"ptxview/model/analysis"
 	"ptxview/model/isa"
 	"ptxview/model/source"
 )
@@ -33,7 +34,7 @@ type term struct {
 	// outline decides from a mnemonic and the function that it is in.
 	outline func(*isa.Mnemonic, *model.Function) verdict
 	// statement decides where outline said maybe.
-	statement   func(b *body, index int) bool
+	statement   func(b *analysis.Function, index int) bool
 	needsSource bool
 }
 
@@ -115,7 +116,7 @@ func (q *Query) Answerable(m *model.Module, functions []*model.Function) error {
 
 // judge evaluates the query on a mnemonic. With a body it settles the open terms
 // for the statement at index.
-func (q *Query) judge(op *isa.Mnemonic, f *model.Function, b *body, index int) verdict {
+func (q *Query) judge(op *isa.Mnemonic, f *model.Function, b *analysis.Function, index int) verdict {
 	all := yes
 	for _, clause := range q.clauses {
 		either := no

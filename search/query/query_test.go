@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"ptxview/model"
+	"ptxview/model/analysis"
 	"ptxview/parser"
 	"ptxview/search/query"
 )
@@ -158,7 +159,7 @@ func TestMnemonicsNeedNoBodies(t *testing.T) {
 	m := parse(t, sample)
 	m.Loader = nil
 	for text, want := range map[string]int{"ld global": 2, "ld bits=128": 2, "exit in:loop %r1": 0, "bar|is:guarded bar": 1, "is:guarded": -1} {
-		for result, err := range mustParse(t, text).Count(t.Context(), m, m.Functions) {
+		for result, err := range mustParse(t, text).Count(t.Context(), analysis.New(m), m.Functions) {
 			if (err != nil) != (want < 0) || err == nil && result.Count != want || result.Function != m.Functions[0] {
 				t.Errorf("%s: got %+v, %v, want %d", text, result, err, want)
 			}
@@ -169,7 +170,7 @@ func TestMnemonicsNeedNoBodies(t *testing.T) {
 func TestMatchesHaveTheirPlace(t *testing.T) {
 	m := parse(t, ".version 8.0\n.entry a() { ret; }\n.entry b() {\n  exit;  @%p1\texit;\n}\n.entry c() { ret; }")
 	var got []string
-	for result := range mustParse(t, "exit").Find(t.Context(), m, m.Functions) {
+	for result := range mustParse(t, "exit").Find(t.Context(), analysis.New(m), m.Functions) {
 		got = append(got, result.Function.Name)
 		for _, match := range result.Matches {
 			got = append(got, fmt.Sprintf("%d:%d %s", match.Line, match.Column, match.Text))
@@ -208,7 +209,7 @@ func Example() {
 	ld.global.f32 %f5, [%rd1+16];
 }`))
 	q, _ := query.Parse("ld global bits<128")
-	for result := range q.Find(context.Background(), modules[0], modules[0].Functions) {
+	for result := range q.Find(context.Background(), analysis.New(modules[0]), modules[0].Functions) {
 		for _, match := range result.Matches {
 			fmt.Println(result.Function.Name, match.Line, match.Text)
 		}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"ptxview/model"
+	"ptxview/model/analysis"
 	"ptxview/model/isa"
 	"ptxview/model/source"
 )
@@ -60,10 +61,10 @@ func NewSpelling(queries ...*Query) *Spelling {
 func (s *Spelling) Absent() []Absent { return s.absent }
 
 // Look searches one module's outline, and if need be the functions' bodies.
-func (s *Spelling) Look(ctx context.Context, m *model.Module, functions []*model.Function) {
+func (s *Spelling) Look(ctx context.Context, m *analysis.Module, functions []*model.Function) {
 	still := s.absent[:0]
 	for _, a := range s.absent {
-		if !a.inOutline(m) && !a.inBodies(ctx, m, functions) {
+		if !a.inOutline(m.Module) && !a.inBodies(ctx, m, functions) {
 			still = append(still, a)
 		}
 	}
@@ -120,7 +121,7 @@ func declaredNames(m *model.Module) (names []string) {
 	return names
 }
 
-func (a *Absent) inBodies(ctx context.Context, m *model.Module, functions []*model.Function) bool {
+func (a *Absent) inBodies(ctx context.Context, m *analysis.Module, functions []*model.Function) bool {
 	alone := Query{clauses: [][]term{{a.term}}}
 	// A body that cannot be read is reported by the search itself.
 	for result := range alone.Count(ctx, m, functions) {

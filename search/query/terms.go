@@ -8,10 +8,10 @@ import (
 
 	"ptxview/internal/lazy"
 	"ptxview/model"
+	"ptxview/model/analysis"
 	"ptxview/model/flow"
 	"ptxview/model/isa"
 	"ptxview/model/source"
-	"ptxview/model/stats"
 )
 
 // keyword is a term that is always spelled the same.
@@ -77,11 +77,11 @@ func undecided(*isa.Mnemonic, *model.Function) verdict { return maybe }
 
 func possible(can bool) verdict { return min(decided(can), maybe) }
 
-func isGuarded(b *body, index int) bool { return b.Statements[index].Guard != nil }
+func isGuarded(b *analysis.Function, index int) bool { return b.Body.Statements[index].Guard != nil }
 
 func mayLoop(_ *isa.Mnemonic, f *model.Function) verdict { return possible(len(f.Labels) > 0) }
 
-func inLoop(b *body, index int) bool { return b.flow().LoopOf(index) != flow.NoLoop }
+func inLoop(b *analysis.Function, index int) bool { return b.Graph().LoopOf(index) != flow.NoLoop }
 
 var bitsTerm = lazy.Regexp(`^bits(<=|>=|<|>|=)([0-9]{1,9})$`)
 
@@ -97,12 +97,12 @@ func parseBits(word string) (term, error) {
 	}
 	return term{
 		outline: func(op *isa.Mnemonic, _ *model.Function) verdict {
-			if stats.SizedByOperand(op) {
+			if op.SizedByOperand() {
 				return maybe
 			}
 			return decided(holds(op.Bits))
 		},
-		statement: func(b *body, index int) bool { return holds(stats.Bits(&b.Statements[index])) },
+		statement: func(b *analysis.Function, index int) bool { return holds(b.Body.Statements[index].Bits()) },
 	}, nil
 }
 
@@ -132,9 +132,9 @@ func parseSymbol(word, text string) (term, error) {
 		return term{}, fmt.Errorf("%q needs a name as the PTX spells it, as in %%r12 or sym:vprintf", word)
 	}
 	name, selector := parts[1], parts[2]
-	return term{name: name, outline: undecided, statement: func(b *body, index int) bool {
-		s, found := &b.Statements[index], false
-		if !strings.Contains(s.Span.In(b.Text), name) {
+	return term{name: name, outline: undecided, statement: func(b *analysis.Function, index int) bool {
+		s, found := &b.Body.Statements[index], false
+		if !strings.Contains(s.Span.In(b.Body.Text), name) {
 			return false
 		}
 		visit := func(o *model.Operand) {
@@ -165,8 +165,8 @@ func parseSource(word, text string) (term, error) {
 		name:        file,
 		needsSource: true,
 		outline:     func(_ *isa.Mnemonic, f *model.Function) verdict { return possible(f.HasLineInfo) },
-		statement: func(b *body, index int) bool {
-			for at := range b.source().At(index).Chain() {
+		statement: func(b *analysis.Function, index int) bool {
+			for at := range b.Source().At(index).Chain() {
 				if (line == 0 || at.Number == line) && source.HasPathSuffix(at.File, file) {
 					return true
 				}

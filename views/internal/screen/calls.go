@@ -17,7 +17,7 @@ func (e *Explorer) listCalls() {
 		if f == nil {
 			return nil, errNoFunction
 		}
-		graph, err := flow.NewCallGraph(ctx, page.Table)
+		graph, err := page.Code.Module.Calls(ctx)
 		return func() { e.showResults(e.callList(page, analysis.Names, graph)) }, err
 	})
 }

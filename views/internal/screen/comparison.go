@@ -47,7 +47,7 @@ func (e *Explorer) openComparison(report *diff.Report, f *diff.Function, directi
 			return nil, err
 		}
 		c := &comparison{Explorer: e, report: report, function: f, aligned: aligned, hunks: aligned.Hunks(0), side: newSide}
-		c.sides = [2]version{{Side: f.Old, body: aligned.Old}, {Side: f.New, body: aligned.New}}
+		c.sides = [2]version{{Side: f.Old, body: aligned.Old.Body}, {Side: f.New, body: aligned.New.Body}}
 		files := map[sourceKey]sourceFile{}
 		for i := range c.sides {
 			if v := &c.sides[i]; v.Function != nil {

@@ -173,7 +173,7 @@ func (n *inspector) findFloor() {
 		return
 	}
 	n.background(floorTask, func(ctx context.Context) (func(), error) {
-		floor, err := explain.Module(ctx, page.Table)
+		floor, err := explain.Module(ctx, page.Code.Module)
 		return func() { n.floor, n.floorOf = floor, page.Module }, err
 	})
 }

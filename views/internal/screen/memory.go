@@ -27,7 +27,7 @@ func (e *Explorer) showLayoutOf(at workspace.Place) {
 		if f != nil {
 			functions = append(functions, f)
 		}
-		memory, err := layout.Load(ctx, page.Table, functions...)
+		memory, err := page.Code.Module.Memory(ctx, functions...)
 		return func() {
 			r := memoryReport{e.newReport("Memory", page), page}
 			r.empty, r.footnote = "There are no parameters or variables here.", faint("in bytes"+dot+"enter goes to the declaration"+dot+"] next function")

@@ -35,7 +35,7 @@ func (e *Explorer) check(kind task, then func()) {
 			}
 			var err error
 			shown := slices.DeleteFunc(slices.Clone(m.Functions), func(f *model.Function) bool { return !w.Shows(f) })
-			if found[slot], err = check.New(w.Table(slot, m)).All(ctx, shown); err != nil {
+			if found[slot], err = check.New(w.Analysed(slot, m)).All(ctx, shown); err != nil {
 				return nil, err
 			}
 		}

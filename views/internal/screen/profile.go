@@ -30,7 +30,7 @@ func (e *Explorer) showProfileOf(at workspace.Place) {
 		if f == nil {
 			return nil, errNoFunction
 		}
-		found := stats.NewProfile(f, analysis.Names, analysis.Graph)
+		found := stats.NewProfile(page.Code)
 		return func() {
 			p := profile{e.newReport("Profile", page), page, found}
 			p.list.build, p.showFor = p.build, e.showProfileOf

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"ptxview/model"
+	"ptxview/model/analysis"
 	"ptxview/search/query"
 	"ptxview/views/internal/paint"
 	"ptxview/views/internal/workspace"
@@ -115,7 +116,7 @@ func findingOf(q *query.Query) *finding {
 			if page.Function() == nil {
 				return nil
 			}
-			return q.Statements(page.Table, page.Function(), page.Body)
+			return q.Statements(page.Code)
 		},
 	}
 }
@@ -130,7 +131,7 @@ func count(ctx context.Context, w *workspace.Workspace, snapshot workspace.Snaps
 			continue
 		}
 		answerable = answerable || len(functions) > 0
-		for result, err := range q.Count(ctx, m, functions) {
+		for result, err := range q.Count(ctx, analysis.New(m), functions) {
 			if err != nil {
 				return nil, err
 			}

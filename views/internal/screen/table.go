@@ -7,6 +7,9 @@ import (
 	"strings"
 
 	"ptxview/model"
+	"ptxview/model/analysis"
+	"ptxview/model/figure"
+	"ptxview/model/ptxas"
 	"ptxview/model/stats"
 	"ptxview/views/internal/workspace"
 	"ptxview/views/style"
@@ -24,16 +27,16 @@ type table struct {
 	names    distinctions
 	repeated map[string]int // how many of the rows that show have each name
 
-	all, chosen []*stats.Row // in the input's order: before and after the filter
-	shown       []*stats.Row
-	columns     []*stats.Column
+	all, chosen []*figure.Row // in the input's order: before and after the filter
+	shown       []*figure.Row
+	columns     []*figure.Column
 	widths      []int
-	column      *stats.Column // nil on the name
-	left        int           // the first column that shows
-	edges       []int         // where each of those that show ends, for the mouse
+	column      *figure.Column // nil on the name
+	left        int            // the first column that shows
+	edges       []int          // where each of those that show ends, for the mouse
 
 	sorted  bool
-	sortBy  *stats.Column // nil for the name
+	sortBy  *figure.Column // nil for the name
 	reverse bool
 	filter  string
 }
@@ -41,7 +44,7 @@ type table struct {
 // measured holds a module's rows: from its outline at first, and then in full.
 type measured struct {
 	module *model.Module
-	rows   []*stats.Row
+	rows   []*figure.Row
 	full   bool
 }
 
@@ -57,7 +60,7 @@ func (e *Explorer) toggleTable() {
 	}
 	t := e.table
 	if e.listing.sheet.Module != nil {
-		t.jump(max(slices.IndexFunc(t.shown, func(r *stats.Row) bool { return r.Function == e.listing.sheet.Function() }), 0))
+		t.jump(max(slices.IndexFunc(t.shown, func(r *figure.Row) bool { return r.Function == e.listing.sheet.Function() }), 0))
 	}
 	e.showReport(t)
 }
@@ -103,7 +106,7 @@ func (t *table) measure() {
 	t.background(tableTask, func(ctx context.Context) (func(), error) {
 		var failure error
 		for slot, m := range batch {
-			rows, err := stats.Rows(ctx, m.module, w.Functions(m.module))
+			rows, err := stats.Rows(ctx, analysis.New(m.module), w.Functions(m.module))
 			if batch[slot] = (measured{m.module, rows, true}); err != nil {
 				failure = err
 			}
@@ -121,18 +124,18 @@ func (t *table) measure() {
 
 // arrange gathers the rows, and picks and sizes the columns.
 func (t *table) arrange() {
-	var all []*stats.Row
+	var all []*figure.Row
 	for _, m := range t.modules {
 		all = append(all, m.rows...)
 	}
 	for _, r := range all {
-		if k, ok := t.assembler.kernels[r.Function]; ok && r.Assembled == nil {
-			r.Assembled = &stats.Assembled{Registers: int64(k.Registers), StackBytes: k.StackBytes, SpillStoreBytes: k.SpillStoreBytes, SpillLoadBytes: k.SpillLoadBytes}
+		if k, ok := t.assembler.kernels[r.Function]; ok {
+			r.Set(&ptxas.Figures{Resources: k.Resources, Result: k.run})
 		}
 	}
-	t.columns, t.widths = stats.Shown(all), nil
+	t.columns, t.widths = stats.Columns.Shown(all), nil
 	// What people look for most comes first, where a narrow screen still shows it.
-	slices.SortStableFunc(t.columns, func(a, b *stats.Column) int { return prominence(b) - prominence(a) })
+	slices.SortStableFunc(t.columns, func(a, b *figure.Column) int { return prominence(b) - prominence(a) })
 	for _, c := range t.columns {
 		var most int64
 		for _, r := range all {
@@ -149,7 +152,7 @@ func (t *table) arrange() {
 // choose filters and sorts the rows, and keeps the cursor on its function.
 func (t *table) choose() {
 	current, words := t.current(), strings.Fields(strings.ToLower(t.filter))
-	t.chosen = slices.DeleteFunc(slices.Clone(t.all), func(r *stats.Row) bool {
+	t.chosen = slices.DeleteFunc(slices.Clone(t.all), func(r *figure.Row) bool {
 		return slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(t.foldedName(r.Function), word) })
 	})
 	t.shown = slices.Clone(t.chosen)
@@ -158,7 +161,7 @@ func (t *table) choose() {
 	for _, r := range t.shown {
 		t.repeated[r.Function.Name]++
 	}
-	if i := slices.IndexFunc(t.shown, func(r *stats.Row) bool { return current != nil && r.Function == current.Function }); i >= 0 && t.cursor > 0 {
+	if i := slices.IndexFunc(t.shown, func(r *figure.Row) bool { return current != nil && r.Function == current.Function }); i >= 0 && t.cursor > 0 {
 		t.top, t.cursor = t.top+i-t.cursor, i
 	}
 	t.moveBy(0, len(t.shown))
@@ -171,11 +174,11 @@ func (t *table) foldedName(f *model.Function) string {
 	return t.folded[f]
 }
 
-func prominence(c *stats.Column) int {
+func prominence(c *figure.Column) int {
 	switch {
-	case c == stats.Columns()[0]:
+	case c == stats.Columns[0]:
 		return 3
-	case c.NeedsAssembler():
+	case c.Kind == figure.Assembled:
 		return 2
 	case c.Heading == "f64" || c.Heading == "tensor":
 		return 1
@@ -200,7 +203,7 @@ func (t *table) sort() {
 	case !t.sorted:
 		return
 	case t.sortBy == nil:
-		slices.SortFunc(t.shown, func(a, b *stats.Row) int {
+		slices.SortFunc(t.shown, func(a, b *figure.Row) int {
 			if order := strings.Compare(t.functionName(a.Function), t.functionName(b.Function)); order != 0 {
 				return order
 			}
@@ -233,14 +236,14 @@ func (t *table) askFilter() {
 	p.setText(t.filter)
 }
 
-func (t *table) current() *stats.Row {
+func (t *table) current() *figure.Row {
 	if t.cursor >= len(t.shown) {
 		return nil
 	}
 	return t.shown[t.cursor]
 }
 
-func (t *table) placeOf(r *stats.Row) workspace.Place {
+func (t *table) placeOf(r *figure.Row) workspace.Place {
 	return workspace.PlaceOf(t.slots[r.Module], r.Function.Extent)
 }
 
@@ -275,13 +278,16 @@ func (t *table) enter() {
 	case r == nil:
 	case c == nil:
 		t.goTo(t.placeOf(r))
-	case c.NeedsAssembler():
+	case c.Kind == figure.Assembled:
 		t.showProfile()
 	default:
 		t.listFound(t.placeOf(r), columnName(c)+" in "+t.functionName(r.Function), func(page *workspace.Page) []int {
-			return c.Statements(page.Body, page.Analysed().Graph)
+			if c.Statements == nil {
+				return nil
+			}
+			return c.Statements(r, page.Code)
 		})
 	}
 }
 
-func columnName(c *stats.Column) string { return strings.TrimSpace(c.Group + " " + c.Heading) }
+func columnName(c *figure.Column) string { return strings.TrimSpace(c.Group + " " + c.Heading) }

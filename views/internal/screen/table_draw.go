@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"ptxview/model"
-	"ptxview/model/stats"
+	"ptxview/model/figure"
 	"ptxview/views/internal/paint"
 	"ptxview/views/style"
 )
@@ -69,7 +69,7 @@ func (t *table) scrollColumns(width int) (end int) {
 }
 
 func (t *table) headings(nameWidth, end int) (groups, headings paint.Line) {
-	heading := func(c *stats.Column, text string) paint.Line {
+	heading := func(c *figure.Column, text string) paint.Line {
 		if t.sorted && t.sortBy == c && t.reverse {
 			text = "▴" + text
 		} else if t.sorted && t.sortBy == c {
@@ -129,7 +129,7 @@ func (t *table) rowLine(i, nameWidth, end int) paint.Line {
 }
 
 // cellStyle picks out the figures that people come to look for.
-func cellStyle(c *stats.Column) paint.Style {
+func cellStyle(c *figure.Column) paint.Style {
 	switch key := c.Key; {
 	case strings.Contains(key, "f64") || strings.Contains(key, "local") || strings.Contains(key, "spill"):
 		return paint.Warning | paint.Bold

@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 
 	"ptxview/model"
+	"ptxview/model/analysis"
 	"ptxview/model/check"
 	"ptxview/model/flow"
 	"ptxview/model/scope"
@@ -123,6 +124,7 @@ func (s Snapshot) End(step int) Sheet {
 // Page is a sheet, parsed. It does not change, except that it gains its analysis.
 type Page struct {
 	Sheet
+	Code      *analysis.Function
 	Table     *scope.Table
 	Body      *model.Body
 	Locations *source.Map
@@ -161,7 +163,8 @@ func (w *Workspace) parse(sheet Sheet) (*Page, error) {
 	if err != nil {
 		return nil, err
 	}
-	page := &Page{Sheet: sheet, Table: w.Table(sheet.Slot, m), Body: body, Locations: source.Locate(m, body)}
+	code := w.Analysed(sheet.Slot, m).Analyse(sheet.Function(), body)
+	page := &Page{Sheet: sheet, Code: code, Table: code.Module.Table(), Body: body, Locations: code.Source()}
 	if sheet.Comments < sheet.First {
 		text, err := m.Loader.Text(m.Items[sheet.Comments].Extent)
 		if err != nil {
@@ -190,10 +193,10 @@ func (p *Page) Analyse() *Analysis {
 }
 
 func (p *Page) analyse(a *Analysis) {
-	a.Names = p.Table.Resolve(p.Body)
+	a.Names = p.Code.Names()
 	f, extent := p.Function(), p.Extent()
 	if f != nil {
-		graph := flow.New(a.Names)
+		graph := p.Code.Graph()
 		if len(graph.Loops) > 0 {
 			graph.Mix(0) // the first call is the slow one
 		}
@@ -203,9 +206,9 @@ func (p *Page) analyse(a *Analysis) {
 	case p.Module.Partial: // what it lacks would read as errors
 		a.Diagnostics = slices.Clone(p.Module.Diagnostics)
 	case f != nil:
-		a.Diagnostics = check.New(p.Table).Function(f, a.Names)
+		a.Diagnostics = check.New(p.Code.Module).Function(p.Code)
 	default:
-		a.Diagnostics = slices.Clone(check.New(p.Table).TopLevel())
+		a.Diagnostics = slices.Clone(check.New(p.Code.Module).TopLevel())
 	}
 	a.Diagnostics = slices.DeleteFunc(a.Diagnostics, func(d model.Diagnostic) bool { return d.Line < extent.Line || d.Line > extent.EndLine })
 	model.SortDiagnostics(a.Diagnostics)

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sync/singleflight"
 
 	"ptxview/model"
+	"ptxview/model/analysis"
 	"ptxview/model/scope"
 	"ptxview/search"
 )
@@ -41,7 +42,7 @@ type Workspace struct {
 
 	mutex  sync.Mutex
 	latest Snapshot
-	tables map[int]*scope.Table
+	tables map[int]*analysis.Module
 	pages  pageCache
 
 	reading singleflight.Group // of pages
@@ -55,7 +56,7 @@ const longestPause = 25 * time.Millisecond
 
 // Load reads a source in the background. keep, if not nil, picks the functions to show.
 func Load(source Source, keep func(*model.Function) bool) *Workspace {
-	w := &Workspace{Changed: make(chan struct{}, 1), latest: Snapshot{Loading: true}, tables: map[int]*scope.Table{}}
+	w := &Workspace{Changed: make(chan struct{}, 1), latest: Snapshot{Loading: true}, tables: map[int]*analysis.Module{}}
 	w.Keep = keep
 	w.resumed, w.Resume = context.WithTimeout(context.Background(), longestPause)
 	go func() {
@@ -156,12 +157,15 @@ func (w *Workspace) Wait(ctx context.Context) Snapshot {
 }
 
 // Table returns the symbols of the module in a slot.
-func (w *Workspace) Table(slot int, m *model.Module) *scope.Table {
+func (w *Workspace) Table(slot int, m *model.Module) *scope.Table { return w.Analysed(slot, m).Table() }
+
+// Analysed returns the module in a slot with its analyses.
+func (w *Workspace) Analysed(slot int, m *model.Module) *analysis.Module {
 	w.mutex.Lock()
 	table := w.tables[slot]
 	w.mutex.Unlock()
 	if table == nil || table.Module != m {
-		table = scope.NewTable(m)
+		table = analysis.New(m)
 		w.mutex.Lock()
 		w.tables[slot] = table
 		w.mutex.Unlock()

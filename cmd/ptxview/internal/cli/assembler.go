@@ -28,6 +28,15 @@ func (f *assemblerFlags) wanted() bool {
 	return f.on || f.options.Path != "" || f.options.Arch != "" || len(f.options.Flags) > 0
 }
 
-func (f *assemblerFlags) find(ctx context.Context) (*ptxas.Assembler, error) {
-	return ptxas.Find(ctx, f.options)
+// scheduler returns nil unless ptxas is wanted, and an error unless it runs.
+func (f *assemblerFlags) scheduler(ctx context.Context) (*assemblies, error) {
+	if !f.wanted() {
+		return nil, nil
+	}
+	scheduler := ptxas.NewScheduler(f.options)
+	tool, err := scheduler.Tool(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return &assemblies{scheduler: scheduler, version: tool.Version}, nil
 }

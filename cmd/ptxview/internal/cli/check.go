@@ -10,14 +10,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"ptxview/model"
+	"ptxview/model/analysis"
 	"ptxview/model/check"
 	"ptxview/model/export"
-	"ptxview/model/scope"
 	"ptxview/search/query"
 	"ptxview/views/style"
 )
-
-func init() { register((*app).checkCommand) }
 
 func (a *app) checkCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -145,15 +143,16 @@ func (c *checkRun) reportAbsentNames() {
 
 // module returns a module's diagnostics and broken guards, in file order.
 func (c *checkRun) module(ctx context.Context, m *model.Module, functions []*model.Function) []model.Diagnostic {
-	diagnostics, err := check.New(scope.NewTable(m)).All(ctx, functions)
+	analysed := analysis.New(m)
+	diagnostics, err := check.New(analysed).All(ctx, functions)
 	c.failed(ctx, moduleName(m), err)
 
 	bodies := slices.DeleteFunc(slices.Clone(functions), func(f *model.Function) bool { return !f.Defined })
 	kernels := slices.DeleteFunc(slices.Clone(bodies), func(f *model.Function) bool { return f.Kind == model.Func })
 	c.bodies, c.kernels = c.bodies+len(bodies), c.kernels+len(kernels)
-	c.spelling.Look(ctx, m, bodies)
+	c.spelling.Look(ctx, analysed, bodies)
 	for _, guard := range c.forbid {
-		for result, err := range guard.Find(ctx, m, c.answerable(guard, m, bodies)) {
+		for result, err := range guard.Find(ctx, analysed, c.answerable(guard, m, bodies)) {
 			c.failed(ctx, moduleName(m), err)
 			for _, match := range result.Matches {
 				diagnostics = append(diagnostics, forbidden(guard, result.Function, match))
@@ -161,7 +160,7 @@ func (c *checkRun) module(ctx context.Context, m *model.Module, functions []*mod
 		}
 	}
 	for _, guard := range c.require {
-		for result, err := range guard.Count(ctx, m, c.answerable(guard, m, kernels)) {
+		for result, err := range guard.Count(ctx, analysed, c.answerable(guard, m, kernels)) {
 			if c.failed(ctx, moduleName(m), err); err == nil && result.Count == 0 {
 				diagnostics = append(diagnostics, model.Diagnostic{Line: result.Function.Line, Column: 1,
 					Message: fmt.Sprintf("--require `%s` matches nothing in %s", guard, guardedName(result.Function))})

@@ -35,11 +35,6 @@ type app struct {
 	colorFlag    string
 }
 
-// commands holds the constructor of each command, added by its file's init.
-var commands []func(*app) *cobra.Command
-
-func register(command func(*app) *cobra.Command) { commands = append(commands, command) }
-
 // Run runs ptxview with the given arguments, and returns its exit code.
 func Run(args []string) int {
 	ctx, stop := context.WithCancelCause(context.Background())
@@ -109,9 +104,18 @@ func (a *app) rootCommand() *cobra.Command {
 		a.chooseColor(a.colorFlag)
 		return nil
 	}
-	for _, command := range commands {
-		root.AddCommand(command(a))
-	}
+	root.AddCommand(
+		a.checkCommand(),
+		a.diffCommand(),
+		a.explainCommand(),
+		a.exportCommand(),
+		a.extractCommand(),
+		a.grepCommand(),
+		a.occupancyCommand(),
+		a.searchCommand(),
+		a.statsCommand(),
+		a.summaryCommand(),
+	)
 	return root
 }
 

@@ -10,14 +10,12 @@ import (
 
 	"ptxview/model"
 	"ptxview/model/diff"
-	"ptxview/model/ptxas"
+	"ptxview/model/figure"
 	"ptxview/model/source"
 	"ptxview/model/stats"
 	"ptxview/parser"
 	"ptxview/parser/input"
 )
-
-func init() { register((*app).diffCommand) }
 
 func (a *app) diffCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -70,18 +68,16 @@ type comparison struct {
 	sources   source.Finder
 
 	report     *diff.Report // nil if an input could not be read
-	ptxas      *ptxas.Assembler
-	assemblies assemblies
+	assemblies *assemblies
 }
 
 func (c *comparison) compare(ctx context.Context, paths []string) (err error) {
 	if _, err := c.read.inputs(paths); err != nil {
 		return err
 	}
-	if c.assembler.wanted() {
-		if c.ptxas, err = c.assembler.find(ctx); err != nil {
-			return err
-		}
+	c.assemblies, err = c.assembler.scheduler(ctx)
+	if err != nil {
+		return err
 	}
 	readBodiesInPairs()
 	old, new := c.load(ctx, paths[0]), c.load(ctx, paths[1])
@@ -99,7 +95,7 @@ func (c *comparison) compare(ctx context.Context, paths []string) (err error) {
 	if keep != nil && len(c.report.Functions) == 0 {
 		return fmt.Errorf("--function `%s` matches no function with a body (`ptxview summary` lists them)", c.read.function)
 	}
-	if c.ptxas != nil {
+	if c.assemblies != nil {
 		c.assemble(ctx)
 	}
 	return ctx.Err()
@@ -125,8 +121,8 @@ func (c *comparison) load(ctx context.Context, path string) []*model.Module {
 // assemble runs ptxas on every kernel of the report. One that is the same may
 // still take other registers, through its callees or its target.
 func (c *comparison) assemble(ctx context.Context) {
-	var runs []*assembly
-	runOf := map[*model.Module]*assembly{}
+	var modules []*model.Module
+	rowsOf := map[*model.Module][]*figure.Row{}
 	for _, f := range c.report.Functions {
 		for _, side := range []*diff.Side{&f.Old, &f.New} {
 			if side.Function == nil || side.Function.Kind != model.Entry {
@@ -135,36 +131,21 @@ func (c *comparison) assemble(ctx context.Context) {
 			if side.Stats == nil {
 				side.Stats = stats.Outline(side.Module, side.Function)
 			}
-			if runOf[side.Module] == nil {
-				runOf[side.Module] = &assembly{module: side.Module}
-				runs = append(runs, runOf[side.Module])
+			if rowsOf[side.Module] == nil {
+				modules = append(modules, side.Module)
 			}
-			runOf[side.Module].rows = append(runOf[side.Module].rows, side.Stats)
+			rowsOf[side.Module] = append(rowsOf[side.Module], side.Stats)
 		}
 	}
-	for _, run := range runs {
-		c.assemblies.start(ctx, c.ptxas, run, run.module, c.read.selected(run.module))
+	for _, m := range modules {
+		c.assemblies.start(ctx, m, rowsOf[m])
 	}
 	c.assemblies.finish(ctx, c.app)
 }
 
 // assembledOtherwise reports whether ptxas made something else of a function.
 func assembledOtherwise(f *diff.Function) bool {
-	return slices.ContainsFunc(f.Figures(), func(figure diff.Figure) bool {
-		return figure.NeedsAssembler() && figure.HasOld && figure.HasNew && figure.Old != figure.New
+	return slices.ContainsFunc(f.Figures(), func(v diff.Figure) bool {
+		return v.Kind == figure.Assembled && v.HasOld && v.HasNew && v.Old != v.New
 	})
-}
-
-// changedFunction is a changed function, lined up.
-type changedFunction struct {
-	*diff.Alignment
-	oldSources, newSources *source.Map
-}
-
-func alignFunction(f *diff.Function) (*changedFunction, error) {
-	a, err := f.Align()
-	if err != nil {
-		return nil, err
-	}
-	return &changedFunction{a, source.Locate(f.Old.Module, a.Old), source.Locate(f.New.Module, a.New)}, nil
 }

@@ -79,7 +79,7 @@ func (c *comparison) functionRecord(f *diff.Function) (*diffRecord, error) {
 	if f.Status != diff.Changed || c.noHunks {
 		return record, nil
 	}
-	changed, err := alignFunction(f)
+	changed, err := f.Align()
 	if err != nil {
 		return nil, err
 	}
@@ -95,7 +95,7 @@ func (c *comparison) functionRecord(f *diff.Function) (*diffRecord, error) {
 			old, new := changed.Excerpts(row)
 			record.Changes = append(record.Changes, changeRecord{
 				Status: row.Status.String(), Moved: row.Moved,
-				Old: located(old, changed.oldSources, row.Old), New: located(new, changed.newSources, row.New),
+				Old: located(old, changed.Old.Source(), row.Old), New: located(new, changed.New.Source(), row.New),
 			})
 		}
 	}
@@ -107,7 +107,7 @@ func (c *comparison) sideRecord(side diff.Side) *diffSideRecord {
 		return nil
 	}
 	record := &diffSideRecord{Place: export.PlaceOf(side.Module, side.Function.Line), Name: side.Function.Name, Figures: map[string]int64{}}
-	record.Assembled = c.assemblies.record(side.Stats)
+	record.Assembled = assembledRecordOf(side.Stats)
 	return record
 }
 

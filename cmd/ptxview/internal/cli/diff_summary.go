@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"ptxview/model/diff"
-	"ptxview/model/stats"
+	"ptxview/model/figure"
 	"ptxview/views/style"
 )
 
@@ -42,7 +42,7 @@ func (c *comparison) printSummary() {
 		line += "; " + style.Plural(n, "change") + " outside them"
 	}
 	c.printf("%s\n", line)
-	c.printNotes(c.assemblies.commands())
+	c.printNotes(c.assemblies.notes())
 }
 
 func (c *comparison) printNotes(notes []string) {
@@ -75,14 +75,14 @@ func (c *comparison) printFigures(f *diff.Function) {
 		return style.Count(n)
 	}
 	var same []string
-	for _, figure := range f.Figures() {
-		old, new := value(figure.Old, figure.HasOld), value(figure.New, figure.HasNew)
+	for _, v := range f.Figures() {
+		old, new := value(v.Old, v.HasOld), value(v.New, v.HasNew)
 		switch {
-		case f.Status != diff.Changed && !figure.NeedsAssembler():
+		case f.Status != diff.Changed && v.Kind != figure.Assembled:
 		case old == new:
-			same = append(same, figureLabel(figure.Column)+" "+new)
+			same = append(same, figureLabel(v.Column)+" "+new)
 		default:
-			c.printf("%s%-18s %7s → %s\n", indent, figureLabel(figure.Column), old, new)
+			c.printf("%s%-18s %7s → %s\n", indent, figureLabel(v.Column), old, new)
 		}
 	}
 	if len(same) > 0 {
@@ -92,7 +92,7 @@ func (c *comparison) printFigures(f *diff.Function) {
 	}
 }
 
-func figureLabel(column *stats.Column) string {
+func figureLabel(column *figure.Column) string {
 	accesses, _, _ := strings.Cut(column.Key, "_")
 	switch byWidth := accesses == "loads" || accesses == "stores"; {
 	case column.Key == "instruction_count":

@@ -58,7 +58,7 @@ func (c *comparison) printDeclarations() {
 }
 
 func (c *comparison) printHunks(f *diff.Function) error {
-	changed, err := alignFunction(f)
+	changed, err := f.Align()
 	if err != nil {
 		return err
 	}
@@ -73,20 +73,20 @@ func (c *comparison) printHunks(f *diff.Function) error {
 	return nil
 }
 
-func (c *comparison) printHunk(m *model.Module, f *changedFunction, rows []diff.Row) {
+func (c *comparison) printHunk(m *model.Module, f *diff.Alignment, rows []diff.Row) {
 	const shownOfMoved = 3
 	// A line may have another number in each build, and removed rows have only the old.
 	var shown, shownForRemoved source.Line
 	for len(rows) > 0 {
 		row := rows[0]
-		if location := f.location(row); row.Status != diff.Same && location != nil && location.Line != shown && location.Line != shownForRemoved {
-			inNewBuild := f.inNewBuild(location.Line, rows)
-			if inNewBuild {
+		if location := locationOf(f, row); row.Status != diff.Same && location != nil && location.Line != shown && location.Line != shownForRemoved {
+			isNew := inNewBuild(f, location.Line, rows)
+			if isNew {
 				shown, shownForRemoved = location.Line, source.Line{}
 			} else {
 				shownForRemoved = location.Line
 			}
-			c.printSource(m, location, inNewBuild)
+			c.printSource(m, location, isNew)
 		}
 		run := 1
 		for row.Moved && run < len(rows) && rows[run].Moved && rows[run].Status == row.Status {
@@ -103,12 +103,12 @@ func (c *comparison) printHunk(m *model.Module, f *changedFunction, rows []diff.
 	}
 }
 
-// location returns the line of source behind a row, or nil.
-func (f *changedFunction) location(row diff.Row) (location *source.Location) {
+// locationOf returns the line of source behind a row, or nil.
+func locationOf(f *diff.Alignment, row diff.Row) (location *source.Location) {
 	if row.New != diff.Absent {
-		location = f.newSources.At(row.New)
+		location = f.New.Source().At(row.New)
 	} else {
-		location = f.oldSources.At(row.Old)
+		location = f.Old.Source().At(row.Old)
 	}
 	if location == nil || location.Number == 0 {
 		return nil
@@ -117,9 +117,9 @@ func (f *changedFunction) location(row diff.Row) (location *source.Location) {
 }
 
 // inNewBuild reports whether the new build has one of the rows that start with a line of source.
-func (f *changedFunction) inNewBuild(line source.Line, rows []diff.Row) bool {
+func inNewBuild(f *diff.Alignment, line source.Line, rows []diff.Row) bool {
 	for _, row := range rows {
-		if location := f.location(row); location == nil || location.Line != line {
+		if location := locationOf(f, row); location == nil || location.Line != line {
 			break
 		} else if row.New != diff.Absent {
 			return true
@@ -141,7 +141,7 @@ func (c *comparison) printSource(m *model.Module, location *source.Location, inN
 	c.printf("%*s%s\n", gutterWidth, "", c.Paint(shortened(strings.TrimSpace("// "+text)), style.Blue))
 }
 
-func (c *comparison) printRow(f *changedFunction, row diff.Row) {
+func (c *comparison) printRow(f *diff.Alignment, row diff.Row) {
 	old, new := f.Excerpts(row)
 	switch {
 	case row.Status == diff.Same:
@@ -150,8 +150,8 @@ func (c *comparison) printRow(f *changedFunction, row diff.Row) {
 		c.printExcerpt("-", old, "moved", style.Magenta)
 		c.printExcerpt("+", new, "moved", style.Cyan)
 	default:
-		c.printExcerpt("-", old, hexFloats(f.Old, row.Old), style.Red)
-		c.printExcerpt("+", new, hexFloats(f.New, row.New), style.Green)
+		c.printExcerpt("-", old, hexFloats(f.Old.Body, row.Old), style.Red)
+		c.printExcerpt("+", new, hexFloats(f.New.Body, row.New), style.Green)
 	}
 }
 

@@ -15,14 +15,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"ptxview/model"
+	"ptxview/model/analysis"
 	"ptxview/model/explain"
 	"ptxview/model/export"
 	"ptxview/model/scope"
 	"ptxview/parser"
 	"ptxview/parser/input"
 )
-
-func init() { register((*app).explainCommand) }
 
 func (a *app) explainCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -65,14 +64,14 @@ and .target that each of their modules could declare.`,
 type explainer struct {
 	*app
 	read      *reader
-	table     *scope.Table     // of a module with nothing in it
+	module    *analysis.Module // with nothing in it
 	json      *export.Document // nil for text
 	explained int
 }
 
 func (e *explainer) run(ctx context.Context, text string, asJSON bool) (err error) {
 	module := &model.Module{Origin: model.Origin{Input: input.Stdin}, Targets: strings.Fields(e.read.arch)}
-	e.table, e.answersAtEnd = scope.NewTable(module), true
+	e.module, e.answersAtEnd = analysis.New(module), true
 	if asJSON {
 		e.json = e.document()
 		e.json.List("instructions")
@@ -137,8 +136,7 @@ func (e *explainer) explainText(text string, line int) {
 	for i := range syntax {
 		syntax[i].Line += line - 1
 	}
-	names := e.table.Resolve(body)
-	defer names.Release()
+	names := e.module.Analyse(nil, body).Names()
 	indexes := worthExplaining(body)
 	for _, i := range indexes {
 		s := &subject{explain.Statement(names, i), body.Flat(body.Statements[i].Span), body.Statements[i].Line, names, i}

@@ -60,7 +60,7 @@ func (e *explainer) record(s *subject) any {
 		record.Details = append(record.Details, sectionRecord{section.Title, section.Picture, facts})
 	}
 	for _, d := range s.Problems {
-		record.Diagnostics = append(record.Diagnostics, export.DiagnosticOf(e.table.Module, d))
+		record.Diagnostics = append(record.Diagnostics, export.DiagnosticOf(e.module.Module, d))
 	}
 	if s.names != nil && s.names.Body.Statements[s.index].Kind == model.Instruction {
 		return export.Instruction(s.names, s.index, record)

@@ -6,9 +6,9 @@ import (
 	"fmt"
 
 	"ptxview/model"
+	"ptxview/model/analysis"
 	"ptxview/model/explain"
 	"ptxview/model/export"
-	"ptxview/model/scope"
 	"ptxview/views/style"
 )
 
@@ -33,7 +33,7 @@ func (e *explainer) explainModules(ctx context.Context, paths []string, asJSON b
 	document.List("modules")
 	for m, functions := range e.read.modules(ctx, paths) {
 		e.reportDamage(m, functions)
-		floor, err := explain.Module(ctx, scope.NewTable(m))
+		floor, err := explain.Module(ctx, analysis.New(m))
 		if err != nil {
 			return err
 		}

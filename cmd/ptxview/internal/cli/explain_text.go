@@ -42,7 +42,7 @@ func (e *explainer) print(s *subject) {
 		e.printRows(rows)
 	}
 	for _, d := range s.Problems {
-		e.diagnose(e.table.Module, d)
+		e.diagnose(e.module.Module, d)
 	}
 }
 

@@ -19,8 +19,6 @@ import (
 	"ptxview/model/export"
 )
 
-func init() { register((*app).exportCommand) }
-
 func (a *app) exportCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "export [INPUT...]",

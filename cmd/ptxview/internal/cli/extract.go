@@ -20,8 +20,6 @@ import (
 	"ptxview/parser/input"
 )
 
-func init() { register((*app).extractCommand) }
-
 func (a *app) extractCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "extract [INPUT...]",

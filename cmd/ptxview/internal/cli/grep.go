@@ -7,12 +7,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"ptxview/model"
+	"ptxview/model/analysis"
 	"ptxview/model/export"
 	"ptxview/search/query"
 	"ptxview/views/style"
 )
-
-func init() { register((*app).grepCommand) }
 
 func (a *app) grepCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -105,7 +104,8 @@ func (g *grep) run(ctx context.Context, paths []string) error {
 			continue
 		}
 		g.reportDamage(m, functions)
-		for result, err := range search(ctx, m, functions) {
+		analysed := analysis.New(m)
+		for result, err := range search(ctx, analysed, functions) {
 			switch {
 			case ctx.Err() != nil:
 				return nil
@@ -120,7 +120,7 @@ func (g *grep) run(ctx context.Context, paths []string) error {
 			}
 		}
 		if total == 0 {
-			spelling.Look(ctx, m, functions)
+			spelling.Look(ctx, analysed, functions)
 		}
 	}
 	answered := lines.report(g.app)

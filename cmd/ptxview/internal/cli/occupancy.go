@@ -12,8 +12,6 @@ import (
 	"ptxview/views/style"
 )
 
-func init() { register((*app).occupancyCommand) }
-
 func (a *app) occupancyCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "occupancy --arch sm_NN --registers N --threads N [--shared BYTES]",

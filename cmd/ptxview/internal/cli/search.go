@@ -6,14 +6,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"ptxview/model"
 	"ptxview/model/export"
 	"ptxview/parser"
 	"ptxview/search"
 	"ptxview/views/style"
 )
-
-func init() { register((*app).searchCommand) }
 
 type searchResult struct {
 	Kind      string `json:"kind"`
@@ -67,9 +64,11 @@ func placeOpcode(name *search.Name) error {
 	if name.Kind != search.Opcode {
 		return nil
 	}
-	return name.Module.Visit(name.Function, func(body *model.Body) {
+	body, err := name.Module.Body(name.Function.Extent)
+	if err == nil {
 		name.Line = body.Statements[name.Occurrences(body)[0]].Line
-	})
+	}
+	return err
 }
 
 func (a *app) printSearchJSON(names []search.Name, total int, read *reader) error {

@@ -9,18 +9,17 @@ import (
 	"github.com/spf13/cobra"
 
 	"ptxview/model"
-	"ptxview/model/ptxas"
+	"ptxview/model/analysis"
+	"ptxview/model/figure"
 	"ptxview/model/stats"
 	"ptxview/views/style"
 )
-
-func init() { register((*app).statsCommand) }
 
 const sortByName = "name"
 
 func (a *app) statsCommand() *cobra.Command {
 	help, keys := "", []string{sortByName}
-	for _, c := range stats.Columns() {
+	for _, c := range stats.Columns {
 		help += fmt.Sprintf("\n  %-18s %s", c.Key, c.Help)
 		keys = append(keys, c.Key)
 	}
@@ -37,10 +36,10 @@ func (a *app) statsCommand() *cobra.Command {
 	completeWith(cmd, "sort", keys...)
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		if cmd.Flags().Changed("sort") && s.sort != sortByName {
-			if s.sortColumn, err = stats.FindColumn(s.sort); err != nil {
+			if s.sortColumn, err = stats.Columns.Find(s.sort); err != nil {
 				return fmt.Errorf("--sort: %w", err)
 			}
-			if s.sortColumn.NeedsAssembler() && !s.assembler.wanted() {
+			if s.sortColumn.Kind == figure.Assembled && !s.assembler.wanted() {
 				return fmt.Errorf("--sort %s needs --ptxas, since only the assembler knows that", s.sort)
 			}
 		}
@@ -56,31 +55,28 @@ type statistics struct {
 	assembler  *assemblerFlags
 	name       func(*model.Function) string
 	sort       string
-	sortColumn *stats.Column
-	assemblies assemblies
+	sortColumn *figure.Column
+	assemblies *assemblies
 }
 
 func (s *statistics) run(ctx context.Context, paths []string) (err error) {
-	var assembler *ptxas.Assembler
-	if s.assembler.wanted() {
-		if assembler, err = s.assembler.find(ctx); err != nil {
-			return err
-		}
+	s.assemblies, err = s.assembler.scheduler(ctx)
+	if err != nil {
+		return err
 	}
-	var all []*stats.Row
+	var all []*figure.Row
 	for m, functions := range s.read.modules(ctx, paths) {
 		s.reportDamage(m, functions)
-		rows, err := stats.Rows(ctx, m, functions)
+		rows, err := stats.Rows(ctx, analysis.New(m), functions)
 		if err != nil && ctx.Err() == nil {
 			s.fail(moduleName(m), err)
 		}
 		all = append(all, rows...)
-		run := &assembly{module: detach(m, rows), rows: slices.DeleteFunc(rows, func(r *stats.Row) bool { return r.Function.Kind != model.Entry })}
-		if assembler != nil && len(run.rows) > 0 {
-			s.assemblies.start(ctx, assembler, run, m, functions)
-		}
+		s.assemblies.start(ctx, m, rows)
+		detach(m, rows)
 	}
-	if s.assemblies.finish(ctx, s.app); ctx.Err() != nil {
+	s.assemblies.finish(ctx, s.app)
+	if ctx.Err() != nil {
 		return ctx.Err()
 	}
 	s.order(all)
@@ -92,25 +88,24 @@ func (s *statistics) run(ctx context.Context, paths []string) (err error) {
 }
 
 // detach leaves rows only what is printed of them, so that they do not keep a
-// whole library's text and outline until the end. It returns their new module.
-func detach(m *model.Module, rows []*stats.Row) *model.Module {
+// whole library's text and outline until the end.
+func detach(m *model.Module, rows []*figure.Row) {
 	place := &model.Module{Origin: m.Origin, Index: m.Index, Targets: m.Targets}
 	for _, r := range rows {
 		f := r.Function
 		r.Module, r.Function = place, &model.Function{Name: f.Name, Kind: f.Kind, Line: f.Line, InstructionCount: f.InstructionCount, Mnemonics: f.Mnemonics}
 	}
-	return place
 }
 
-func (s *statistics) order(rows []*stats.Row) {
+func (s *statistics) order(rows []*figure.Row) {
 	if s.sortColumn != nil {
 		s.sortColumn.Sort(rows)
 	} else if s.sort == sortByName {
-		slices.SortStableFunc(rows, func(a, b *stats.Row) int { return strings.Compare(a.Function.Names().Short, b.Function.Names().Short) })
+		slices.SortStableFunc(rows, func(a, b *figure.Row) int { return strings.Compare(a.Function.Names().Short, b.Function.Names().Short) })
 	}
 }
 
-func (s *statistics) printTable(rows []*stats.Row) {
+func (s *statistics) printTable(rows []*figure.Row) {
 	if len(rows) == 0 {
 		if s.read.yielded > 0 && s.status == exitDone {
 			s.message("ptxview", "warning", "no function has a body")
@@ -118,7 +113,7 @@ func (s *statistics) printTable(rows []*stats.Row) {
 		return
 	}
 	kernelTable{s.Painter, rows, s.name}.write(s.out, s.width())
-	notes := s.assemblies.commands()
+	notes := s.assemblies.notes()
 	if len(notes) == 0 && s.terminal {
 		notes = []string{stats.Caveat}
 	}

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"ptxview/model/export"
+	"ptxview/model/figure"
 	"ptxview/model/stats"
 )
 
@@ -20,14 +21,15 @@ type statsRecord struct {
 	Assembled        *assembledRecord `json:"assembled,omitempty"`
 }
 
-func (s *statistics) writeJSON(rows []*stats.Row) error {
-	document, columns := s.document(), stats.Columns()
+func (s *statistics) writeJSON(rows []*figure.Row) error {
+	document, columns := s.document(), stats.Columns
 	document.List("functions")
 	for _, r := range rows {
 		f := r.Function
+		written, _ := figure.Of[*stats.Written](r)
 		record := statsRecord{
 			Place: export.PlaceOf(r.Module, f.Line), Name: f.Name, Demangled: f.Names().Full, Kind: f.Kind.String(), InstructionCount: f.InstructionCount,
-			Opcodes: map[string]int{}, Counts: map[string]int64{}, Loops: export.LoopsOf(r.Loops), Assembled: s.assemblies.record(r),
+			Opcodes: map[string]int{}, Counts: map[string]int64{}, Loops: export.LoopsOf(written.Loops), Assembled: assembledRecordOf(r),
 		}
 		for _, share := range stats.Mix(f) {
 			record.Opcodes[share.Opcode] = share.Count
@@ -38,7 +40,7 @@ func (s *statistics) writeJSON(rows []*stats.Row) error {
 			case !known:
 			case sizes[c.Key] != nil:
 				*sizes[c.Key] = &value
-			case c.Unit == stats.Instructions && c.Query != "":
+			case c.Unit == figure.Instructions && c.Query != "":
 				record.Counts[c.Key] = value
 			}
 		}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"ptxview/model"
+	"ptxview/model/figure"
 	"ptxview/model/stats"
 	"ptxview/views/style"
 )
@@ -17,7 +18,7 @@ import (
 // thousand characters long.
 type kernelTable struct {
 	style.Painter
-	rows []*stats.Row
+	rows []*figure.Row
 	name func(*model.Function) string
 }
 
@@ -83,7 +84,7 @@ func across(bands []band, line int) string {
 }
 
 func (t kernelTable) figures() (bands []band) {
-	for columns := stats.Shown(t.rows); len(columns) > 0; {
+	for columns := stats.Columns.Shown(t.rows); len(columns) > 0; {
 		group, count := columns[0].Group, 1
 		for count < len(columns) && columns[count].Group == group {
 			count++
@@ -101,7 +102,7 @@ func (t kernelTable) figures() (bands []band) {
 }
 
 // cells returns a column's heading and its figures.
-func (t kernelTable) cells(c *stats.Column) []string {
+func (t kernelTable) cells(c *figure.Column) []string {
 	const narrowest = 3
 	cells := []string{style.Pad(t.Paint(c.Heading, style.Bold), -narrowest)}
 	for _, r := range t.rows {
@@ -121,9 +122,9 @@ func (t kernelTable) cells(c *stats.Column) []string {
 func (t kernelTable) places() (bands []band) {
 	first := t.rows[0].Module
 	differs := func(key func(*model.Module) any) bool {
-		return slices.ContainsFunc(t.rows, func(r *stats.Row) bool { return key(r.Module) != key(first) })
+		return slices.ContainsFunc(t.rows, func(r *figure.Row) bool { return key(r.Module) != key(first) })
 	}
-	add := func(heading string, cell func(*stats.Row) string) {
+	add := func(heading string, cell func(*figure.Row) string) {
 		b := band{"", t.Paint(heading, style.Bold)}
 		for _, r := range t.rows {
 			b = append(b, t.Paint(cell(r), style.Dim))
@@ -131,11 +132,11 @@ func (t kernelTable) places() (bands []band) {
 		bands = append(bands, aligned(b, +1))
 	}
 	if differs(func(m *model.Module) any { return m.Target() }) {
-		add("target", func(r *stats.Row) string { return r.Module.Target() })
+		add("target", func(r *figure.Row) string { return r.Module.Target() })
 	}
 	if differs(func(m *model.Module) any { return moduleName(m) + strconv.Itoa(m.Index) }) {
 		shared := sharedPath(t.rows)
-		add("place", func(r *stats.Row) string {
+		add("place", func(r *figure.Row) string {
 			return strings.TrimPrefix(placeOf(r.Module, r.Function.Line)[len(shared):], ":")
 		})
 	}
@@ -143,9 +144,9 @@ func (t kernelTable) places() (bands []band) {
 }
 
 // sharedPath returns the input that all rows have, or else the folder that they do.
-func sharedPath(rows []*stats.Row) string {
+func sharedPath(rows []*figure.Row) string {
 	shared := rows[0].Module.Input
-	if !slices.ContainsFunc(rows, func(r *stats.Row) bool { return r.Module.Input != shared }) {
+	if !slices.ContainsFunc(rows, func(r *figure.Row) bool { return r.Module.Input != shared }) {
 		return shared
 	}
 	shared, _ = filepath.Split(shared)

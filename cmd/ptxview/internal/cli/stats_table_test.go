@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"ptxview/model"
+	"ptxview/model/analysis"
+	"ptxview/model/figure"
 	"ptxview/model/stats"
 	"ptxview/parser"
 	"ptxview/testdata/fixture"
@@ -12,13 +14,13 @@ import (
 )
 
 func TestKernelTableLosesNoColumnAtAnyWidth(t *testing.T) {
-	var rows []*stats.Row
+	var rows []*figure.Row
 	for _, name := range []string{"calls.ptx", "mma.ptx", "wave.ptx"} {
 		modules, err := parser.Parse(name, strings.NewReader(fixture.Read(t, fixture.Sample(name))))
 		if err != nil {
 			t.Fatal(err)
 		}
-		more, _ := stats.Rows(t.Context(), modules[0], modules[0].Functions)
+		more, _ := stats.Rows(t.Context(), analysis.New(modules[0]), modules[0].Functions)
 		rows = append(rows, more...)
 	}
 	for _, width := range []int{40, 80, 120, 200} {
@@ -29,7 +31,7 @@ func TestKernelTableLosesNoColumnAtAnyWidth(t *testing.T) {
 				t.Errorf("wider than %d: %q", width, line)
 			}
 		}
-		for _, c := range stats.Shown(rows) {
+		for _, c := range stats.Columns.Shown(rows) {
 			if !strings.Contains(text.String(), c.Heading) || !strings.Contains(text.String(), "gemm_mma") {
 				t.Errorf("at %d, %s or a name is missing:\n%s", width, c.Key, &text)
 			}

@@ -14,8 +14,6 @@ import (
 	"ptxview/views/style"
 )
 
-func init() { register((*app).summaryCommand) }
-
 func (a *app) summaryCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "summary [INPUT...]",

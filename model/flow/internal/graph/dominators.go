@@ -30,6 +30,18 @@ func (g *Graph) Dominators() Dominators {
 	return d
 }
 
+// ImmediateDominators returns each node's nearest strict dominator, or None for the
+// entry and for what is unreachable.
+func (g *Graph) ImmediateDominators() []int32 {
+	nearest := nones(len(g.number))
+	for i, above := range g.immediateDominators() {
+		if i > 0 {
+			nearest[g.order[i]] = g.order[above]
+		}
+	}
+	return nearest
+}
+
 // immediateDominators is the algorithm of Lengauer and Tarjan, with path
 // compression. It works on preorder numbers throughout.
 func (g *Graph) immediateDominators() []int32 {

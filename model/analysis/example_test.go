@@ -1,4 +1,4 @@
-package model_test
+package analysis_test
 
 import (
 	"context"
@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"ptxview/model"
+	"ptxview/model/analysis"
 	"ptxview/model/isa"
 	"ptxview/parser"
 )
@@ -23,16 +24,16 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	describe := func(f *model.Function, body *model.Body) string {
+	describe := func(f *analysis.Function) string {
 		stores := 0
-		for _, s := range body.Statements {
+		for _, s := range f.Body.Statements {
 			if s.Kind == model.Instruction && s.Op.Effects&isa.Store != 0 {
 				stores++
 			}
 		}
-		return fmt.Sprint(f.Names().Full, " ", stores)
+		return fmt.Sprint(f.Outline.Names().Full, " ", stores)
 	}
-	for text, err := range model.Map(context.Background(), modules[0], modules[0].Functions, describe) {
+	for text, err := range analysis.Map(context.Background(), analysis.New(modules[0]), modules[0].Functions, describe) {
 		if err != nil {
 			log.Fatal(err)
 		}
