@@ -34,7 +34,8 @@ func TestRecordedVerdicts(t *testing.T) {
 			fmt.Fprintf(&disagreements, "%s\n  ptxas: %s\n  table: %s\n", row["statement"], want, got)
 		}
 	}
-	fixture.Golden(t, "testdata/disagreements.txt", disagreements.String())
+	all := strings.Join(new(opinion).accepting(ptxasVersion), ",")
+	fixture.Golden(t, "testdata/disagreements.txt", strings.ReplaceAll(disagreements.String(), all, "on every target"))
 }
 
 // ptxasVersion is the newest that ptxas 13.2 knows.
