@@ -22,6 +22,8 @@ func (p *parser) directive(s *model.Statement) bool {
 	switch word {
 	case ".loc":
 		return p.location()
+	case ".loc_intermediate":
+		return p.sourcePosition()
 	case ".version":
 		return p.version()
 	case ".target":
@@ -157,6 +159,28 @@ func (p *parser) branchTarget() bool {
 	return ok
 }
 
+// skipEmbeddedSource passes over the text of another language, which may hold anything.
+func (p *parser) skipEmbeddedSource() {
+	const closer = ".source_end"
+	end := len(p.src)
+	if n := strings.Index(p.src[p.pos:], closer); n >= 0 {
+		end = p.pos + n + len(closer)
+	} else {
+		p.starved = true
+		p.complain(p.pos, "this `.source_begin` has no `.source_end`")
+	}
+	p.moveTo(end)
+	p.end = end
+}
+
+// language reads one name or number of a .language directive.
+func (p *parser) language() bool {
+	if p.peek() == '"' {
+		return p.stringOperand()
+	}
+	return p.countOperand("a language's quoted name or number")
+}
+
 // unknownArguments passes over what follows a directive from a later version: up
 // to a ";", or to the end of a line that leaves no brace open.
 func (p *parser) unknownArguments() {
@@ -168,6 +192,9 @@ func (p *parser) unknownArguments() {
 			return
 		case open > 0 && c == '.' && keywordOf(p.keywordAhead()) == functionWord:
 			return
+		case open > 0 && p.hasPrefix(".source_begin"):
+			p.skipEmbeddedSource()
+			continue
 		case c == '{':
 			open++
 		case c == '}':

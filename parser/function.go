@@ -213,6 +213,9 @@ func (p *parser) tuning(s *model.Statement) bool {
 		return p.directive(s)
 	}
 	s.Kind, s.Name = model.Directive, p.word()
+	if s.Name == ".language" {
+		return p.list(p.language)
+	}
 	if p.at(p.pos) == '(' {
 		return p.expected("its numbers with no parentheses")
 	}

@@ -29,9 +29,9 @@ func keywordOf(word string) keyword {
 		return linkageWord
 	case ".entry", ".func":
 		return functionWord
-	case ".version", ".address_size", ".file", ".section", ".alias":
+	case ".version", ".address_size", ".file", ".section", ".alias", ".nv_intermediate_source_section":
 		return moduleWord
-	case ".loc", ".callprototype", ".calltargets", ".branchtargets":
+	case ".loc", ".loc_intermediate", ".callprototype", ".calltargets", ".branchtargets":
 		return bodyWord
 	case ".pragma", ".target":
 		return anywhereWord

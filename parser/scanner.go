@@ -195,14 +195,17 @@ func (s *scanner) name() string {
 	return s.take(s.run(s.pos+1, namePart))
 }
 
-// wordEnd returns the end of the ".word" or ".word::word" that starts at i, or
-// i when none does.
+// wordEnd returns the end of the ".word", ".word::word" or ".word::2:4" that
+// starts at i, or i when none does.
 func (s *scanner) wordEnd(i int) int {
 	if s.at(i) != '.' || !is(s.at(i+1), namePart) {
 		return i
 	}
 	for i = s.run(i+1, namePart); s.at(i) == ':' && s.at(i+1) == ':'; {
 		i = s.run(i+2, namePart)
+		if s.at(i) == ':' && is(s.at(i+1), digit) {
+			i = s.run(i+1, digit)
+		}
 	}
 	return i
 }

@@ -16,8 +16,9 @@ var directiveRule = Rule{
 }
 
 var (
-	topDirectives   = []string{".version", ".target", ".address_size", ".file", ".section", ".alias", ".pragma", ".entry", ".func"}
-	bodyDirectives  = []string{".loc", ".pragma", ".target", ".alias", ".func", ".callprototype", ".calltargets", ".branchtargets"}
+	topDirectives = []string{".version", ".target", ".address_size", ".file", ".section", ".alias", ".pragma", ".entry", ".func",
+		".nv_intermediate_source_section"}
+	bodyDirectives  = []string{".loc", ".loc_intermediate", ".pragma", ".target", ".alias", ".func", ".callprototype", ".calltargets", ".branchtargets"}
 	declarationWord = []string{".reg", ".param", ".global", ".shared", ".local", ".const", ".visible", ".extern", ".weak", ".common", ".align"}
 	// bodyPragmas are those that ptxas takes nowhere else.
 	bodyPragmas = []string{"used_bytes_mask", "enable_smem_spilling", "frequency"}

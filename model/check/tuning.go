@@ -32,6 +32,8 @@ var tunings = map[string]tuning{
 	".explicitcluster":      {of: model.Entry},
 	".maxclusterrank":       {of: model.Entry, values: 1, excludes: ".reqnctapercluster"},
 	".blocksareclusters":    {of: model.Entry, requires: []string{".reqntid", ".reqnctapercluster"}},
+	".minperctamemory":      {of: model.Entry, values: 1},
+	".language":             {},
 	".noreturn":             {of: model.Func},
 	".abi_preserve":         {of: model.Func, values: 1},
 	".abi_preserve_control": {of: model.Func, values: 1},
@@ -69,6 +71,7 @@ func (p *pass) checkOneTuning(at place, signature *model.Signature, index int, k
 	switch count := len(written.Values); {
 	case !known:
 		p.unknownf(at, "unknown directive %s%s", quote(name), didYouMean(name, slices.Sorted(maps.Keys(tunings))))
+	case name == ".language": // for either kind of function, with names or numbers
 	case t.of != kind:
 		p.errorf(at, "`%s` is for the header of %s, and this is %s", name, kindWords[t.of], kindWords[kind])
 	case count == 0 && t.values > 0:

@@ -78,7 +78,8 @@ func (u *unit) entries() ([]*entry, error) {
 		case item.Kind == model.VariableItem && len(item.Variables) > 0:
 			e.name, e.minor = item.Variables[0].Name, isEmptyObject(item.Variables[0])
 		case item.Kind == model.InvalidItem:
-		case item.Kind == model.DirectiveItem && item.Name != ".file" && item.Name != ".loc" && u.partner != nil:
+		case item.Kind == model.DirectiveItem && item.Name != ".file" && item.Name != ".loc" &&
+			item.Name != ".nv_intermediate_source_section" && u.partner != nil:
 			e.minor = item.Name == ".version"
 		default:
 			continue

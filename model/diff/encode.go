@@ -95,7 +95,7 @@ func (e *encoder) matters(index int, s *model.Statement) bool {
 	case model.Comment, model.Open, model.Close:
 		return false
 	case model.Directive:
-		return s.Name != ".loc" && s.Name != ".file"
+		return s.Name != ".loc" && s.Name != ".loc_intermediate" && s.Name != ".file"
 	case model.Declaration:
 		// How many registers there are follows from the numbering.
 		return s.Broken || len(s.Variables()) == 0 || s.Variables()[0].Space != "reg"

@@ -39,7 +39,7 @@ func (e *expect) checkBase(a *Arg) mismatch {
 		return verdict(isHandle(a, "texref") || e.parts == nil && isHandle(a, "samplerref"), wrongBase)
 	case e.Space == Surface:
 		return verdict(isHandle(a, "surfref"), wrongBase)
-	case e.Space == TensorMemory && e.flags&isLoose == 0:
+	case e.Space == TensorMemory && e.flags&isLoose == 0, e.Space == Fabric && !e.TensorMap:
 		return verdict(a.Kind == ArgName || a.Kind == ArgRegister && (a.Type.Name == "" || a.Type.Bits == 32 && a.Type.Class != ClassFloat), wrongBase)
 	case e.parts != nil && a.HasOffset, e.flags&onlyNamed != 0 && a.Kind == ArgRegister:
 		return wrongBase

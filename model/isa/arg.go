@@ -46,6 +46,13 @@ type Operand struct {
 	Type   Type   // of the value, or of each element of a vector; zero for addresses and labels
 	Vector int    // the number of elements in braces, or 0
 	Space  Space  // that an address points into
+
+	// Memory is what happens to the memory that an address or a matrix descriptor
+	// names. It is 0 where that is left alone, as by createpolicy.
+	Memory Access
+	// TensorMap says that the address is the generic one of a tensor map. Space and
+	// Memory are then those of the tensor that the map describes.
+	TensorMap bool
 }
 
 // Problem is one reason why the assembler would reject a statement.

@@ -23,7 +23,7 @@ func TestMessages(t *testing.T) {
 		}
 	}
 	t.Run("ptxas agrees", func(t *testing.T) {
-		a := assembler{h, t, fixture.Tool(t, "ptxas"), t.TempDir()}
+		a := newPtxas(t)
 		for i, refusal := range a.refusals(module, statements) {
 			if (refusal == "") != (want[i] == "") {
 				t.Errorf("%s: ptxas says %q", statements[i], refusal)

@@ -179,3 +179,13 @@ func withEveryRepeat(_ isa.Generator, s isa.Sample) (statements []string) {
 	}
 	return statements
 }
+
+// withEveryDrop leaves out each modifier in turn.
+func withEveryDrop(_ isa.Generator, s isa.Sample) (list []string) {
+	for at := 1; at < len(s.Words); at++ {
+		shorter := s
+		shorter.Words = slices.Delete(slices.Clone(s.Words), at, at+1)
+		list = append(list, shorter.String())
+	}
+	return list
+}

@@ -33,6 +33,7 @@ func decode(text string) *Mnemonic {
 		m.Problems = []Problem{{Message: "no instruction has this many modifiers", Modifier: maxParts - 1, Operand: -1}}
 	}
 	m.assignRoles(best)
+	m.refineMeanings(best)
 	for _, other := range matches {
 		if other == best || other.cost == 0 {
 			m.signatures = append(m.signatures, other.signatures()...)
@@ -49,7 +50,7 @@ func (m *Mnemonic) decodeName(family []*form, words []string) bool {
 	if len(named) == 0 {
 		return false
 	}
-	m.Known, m.Name, m.Summary, m.Effects = true, m.Text, named[0].summary, named[0].effects&^moves
+	m.Known, m.Name, m.Summary, m.Effects = true, m.Text, named[0].summary, named[0].effects&^(moves|computes)
 	m.Modifiers = describeWords(words, nil)
 	for i := range m.Modifiers {
 		m.Modifiers[i].Role, m.Modifiers[i].Meaning = RoleName, "part of the name "+m.Name
@@ -89,7 +90,10 @@ func describeWords(words []string, terms glossary) []Modifier {
 	return modifiers
 }
 
-var labelNames = map[string]string{"to": "destination", "from": "source", "S": "scale"}
+var labelNames = map[string]string{
+	"to": "destination", "from": "source", "S": "scale", "E": "element", "I": "index",
+	"first": "primary", "second": "secondary",
+}
 
 // title is the slot's role with its label: "source type", "A layout".
 func (s *slot) title() string {
@@ -115,8 +119,7 @@ func (m *Mnemonic) assignRoles(best *match) {
 	for i, s := range best.slots {
 		at := best.filled[i]
 		if at == 0 && s.implied {
-			t, _ := best.terms.find(s.words[0])
-			m.Modifiers = append(m.Modifiers, Modifier{Text: "." + s.words[0], Role: t.role, Meaning: t.meaning, Implied: true})
+			m.imply(best, s.words[0])
 		}
 		if at != 0 && s.label != "" {
 			m.Modifiers[at-1].Role = s.title()
@@ -127,28 +130,57 @@ func (m *Mnemonic) assignRoles(best *match) {
 	}
 }
 
+// refineMeanings adds the defaults and the meanings that depend on the other
+// modifiers. Of two meanings for one word the later holds.
+func (m *Mnemonic) refineMeanings(best *match) {
+	rules := best.activeRules()
+	for _, r := range rules {
+		if r.implied != "" {
+			m.imply(best, r.implied)
+		}
+	}
+	for _, r := range rules {
+		for i := range m.Modifiers {
+			if r.word != "" && slices.Contains(alternatives(r.word), m.Modifiers[i].Text[1:]) {
+				m.Modifiers[i].Meaning = r.meaning
+			}
+		}
+	}
+}
+
+func (m *Mnemonic) imply(best *match, word string) {
+	t, _ := best.terms.find(word)
+	m.Modifiers = append(m.Modifiers, Modifier{Text: "." + word, Role: t.role, Meaning: t.meaning, Implied: true})
+}
+
 func (m *Mnemonic) findEffects(best *match) {
 	m.Effects = best.effects
 	for _, r := range best.activeRules() {
 		m.Effects |= r.effects
 	}
-	if m.Effects&moves == 0 && slices.ContainsFunc(m.Types, func(t RoleType) bool { return t.Name == "f64" }) {
+	onlyMoves := m.Effects&(moves|computes) == moves
+	if !onlyMoves && slices.ContainsFunc(m.Types, func(t RoleType) bool { return t.Name == "f64" }) {
 		m.Effects |= F64
 	}
-	m.Effects &^= moves
+	m.Effects &^= moves | computes
+	throughRegisters := m.Effects&(Load|Store|Atomic) != 0 && m.Effects&Copy == 0
 	for i, e := range m.signatures[0].expects {
 		switch {
 		case e.flags&isSignal != 0:
+		case e.flags&isDescriptor != 0:
+			m.Reads |= Shared
 		case e.Space != 0:
-			if e.memory&Read != 0 {
+			if e.Memory&Read != 0 {
 				m.Reads |= e.Space
 			}
-			if e.memory&Write != 0 {
+			if e.Memory&Write != 0 {
 				m.Writes |= e.Space
 			}
 		case e.flags&isSize != 0:
 			m.SizeOperand = i
-		case m.Bits == 0 && e.flags&onlyConstant == 0 && m.Effects&(Load|Store|Atomic) != 0:
+		case e.bits != "":
+			m.Bits = best.evaluate(e.bits)
+		case m.Bits == 0 && e.flags&onlyConstant == 0 && throughRegisters:
 			m.Bits = e.Type.Bits * max(e.Vector, 1)
 		}
 	}

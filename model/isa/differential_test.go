@@ -19,10 +19,11 @@ var (
 	seed    = flag.Uint64("isa.seed", 1, "seed of the differential test")
 	rounds  = flag.Int("isa.rounds", 1, "how often the differential test samples each form")
 	only    = flag.String("isa.only", "", "regular expression for the opcodes to test")
-	vary    = flag.String("isa.vary", "damage", "how to vary each sample: none, damage, modifiers, operands, vectors or repeats")
+	vary    = flag.String("isa.vary", "damage", "how to vary each sample: none, damage, modifiers, operands, vectors, repeats or drops")
 	breadth = flag.String("isa.settings", "quick", "the versions and targets to try: quick, current or all")
 	lawless = flag.Float64("isa.lawless", 0.125, "the share of samples that ignore the rules between modifiers")
 	file    = flag.String("isa.file", "", "a file of statements, one to a line, to test in place of generated ones")
+	since   = flag.String("isa.since", "9.3", "the lowest version whose statements are put to NVRTC")
 	codegen = flag.Bool("isa.codegen", false, "also have ptxas generate code for what it accepts")
 )
 
@@ -45,28 +46,39 @@ var variations = map[string]func(isa.Generator, isa.Sample) []string{
 	"operands":  withEveryOperand,
 	"vectors":   withEveryVector,
 	"repeats":   withEveryRepeat,
+	"drops":     withEveryDrop,
 }
 
 // richest are the targets that between them accept everything.
-var richest = targets("100a 120a 90a 103a")
+func (a assembler) richest() []setting {
+	return a.atNewest(targets("107a 100a 120a 90a 103a"))
+}
 
-func newest(targets []isa.Target) (list []setting) {
+// atNewest pairs the assembler's newest version with those of the targets that it knows.
+func (a assembler) atNewest(targets []isa.Target) (list []setting) {
 	for _, target := range targets {
-		list = append(list, setting{isa.NewestVersion, target})
+		if target.LowestVersion() <= a.newest {
+			list = append(list, setting{a.newest, target})
+		}
 	}
 	return list
 }
 
 // otherSettings returns where to try the statements that are legal somewhere.
-func otherSettings() []setting {
-	switch *breadth {
-	case "quick":
+func (a assembler) otherSettings() []setting {
+	switch {
+	case *breadth == "quick" && a.inNVRTC:
+		return a.atNewest(targets("89 100 107f"))
+	case *breadth == "quick":
 		return []setting{{603, isa.Target{Number: 75}}, {708, isa.Target{Number: 89}}}
-	case "current":
-		return newest(currentTargets)
+	case *breadth == "current" || a.inNVRTC:
+		return a.atNewest(slices.Concat(currentTargets, targets("103f 107 107f 107a")))
 	}
-	list := newest(slices.Concat(currentTargets, targets("72 70 62 60 53 52 50 35 32 30 20")))
+	list := a.atNewest(slices.Concat(currentTargets, targets("72 70 62 60 53 52 50 35 32 30 20")))
 	for _, version := range isa.Versions() {
+		if version > a.newest {
+			break
+		}
 		// The most able targets of a version show whether the version itself is enough.
 		able := slices.DeleteFunc(targets("120a 110a 103a 100a 90a 90 89 86 80 75 72 70 62 53 52 50 35 30 20 13 11"),
 			func(t isa.Target) bool { return t.LowestVersion() > version })
@@ -113,11 +125,10 @@ func (c *comparison) try(s setting, ask func(setting, []string) []string, keep f
 	return accepted
 }
 
-func compare(t *testing.T, statements []string) *comparison {
-	a := assembler{harness(fixture.Read(t, "testdata/harness.ptx")), t, fixture.Tool(t, "ptxas"), t.TempDir()}
+func compare(t *testing.T, a assembler, statements []string) *comparison {
 	n := len(statements)
 	c := &comparison{statements, a.opinions(t, statements), make([]bool, n), make([]bool, n), make([]string, n)}
-	for _, s := range newest(richest) {
+	for _, s := range a.richest() {
 		accepted := c.try(s, a.refusals, func(i int) bool { return !c.legal[i] && !c.settled[i] })
 		for group := range slices.Chunk(accepted, 32) {
 			if *codegen {
@@ -125,7 +136,7 @@ func compare(t *testing.T, statements []string) *comparison {
 			}
 		}
 	}
-	for _, s := range otherSettings() {
+	for _, s := range a.otherSettings() {
 		c.try(s, a.refusals, func(i int) bool { return c.legal[i] })
 	}
 	return c
@@ -134,7 +145,17 @@ func compare(t *testing.T, statements []string) *comparison {
 // TestAgainstPtxas generates statements from the table, damages them, and
 // compares verdicts. docs/instruction-set.md says how to run it at length.
 func TestAgainstPtxas(t *testing.T) {
-	g := isa.Generator{Rand: rand.New(rand.NewPCG(*seed, 0))}
+	agree(t, newPtxas(t), 0)
+}
+
+// TestAgainstNVRTC does the same for what is newer than ptxas.
+func TestAgainstNVRTC(t *testing.T) {
+	from, _ := isa.ParseVersion(*since)
+	agree(t, newNVRTC(t), from)
+}
+
+func agree(t *testing.T, a assembler, from isa.Version) {
+	g := isa.Generator{Rand: rand.New(rand.NewPCG(*seed, 0)), From: from, Until: a.newest}
 	var statements []string
 	for range *rounds {
 		for _, s := range g.Round(regexp.MustCompile(cmp.Or(*only, ".")).MatchString, *lawless) {
@@ -148,7 +169,7 @@ func TestAgainstPtxas(t *testing.T) {
 
 	var legal, illegal tally
 	for chunk := range slices.Chunk(slices.Compact(statements), 12000) {
-		c := compare(t, chunk)
+		c := compare(t, a, chunk)
 		for i, dispute := range c.disputes {
 			if c.legal[i] {
 				legal.add(dispute != "")
@@ -160,9 +181,14 @@ func TestAgainstPtxas(t *testing.T) {
 			}
 		}
 	}
-	// About 0.5% are nonsense that ptxas lets through: see the documentation.
-	legal.atMost(t, 1, "legal statements disputed, on any version or target")
-	illegal.atMost(t, 0.5, "illegal statements passed")
+	// What is disputed is nonsense that the assembler lets through: see the
+	// documentation. The newest instructions have more of it.
+	tolerance := 1.0
+	if a.inNVRTC {
+		tolerance = 3
+	}
+	legal.atMost(t, tolerance, "legal statements disputed, on any version or target")
+	illegal.atMost(t, tolerance/2, "illegal statements passed")
 }
 
 // tally counts disagreements.

@@ -18,6 +18,7 @@ func ExampleLookup() {
 	// .v4 vector false
 	// .f32 type false
 	// .weak memory order true
+	// .ca cache operation true
 }
 
 func ExampleMnemonic_Bind() {

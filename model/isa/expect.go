@@ -11,7 +11,6 @@ type expect struct {
 	Operand
 	*operandPattern
 	kind      ArgKind // ArgRegister for any single value
-	memory    Access
 	registers registerSet
 	// symbolSpace is where a variable must be whose address is taken as a value.
 	symbolSpace Space
@@ -28,13 +27,12 @@ func (m *match) expectation(p *operandPattern, shape string) expect {
 	case shapeKinds[shape] != 0:
 		e.kind = shapeKinds[shape]
 	case shape[0] == '[':
-		e.kind, e.memory, e.Access = ArgAddress, p.access, Read
-		inner := strings.Split(shape[1:len(shape)-1], "&")
-		e.Space = m.space(inner[0])
-		part := &operandPattern{role: p.role, access: Read, flags: p.flags}
-		for _, shape := range inner[1:] {
-			e.parts = append(e.parts, m.expectation(part, shape))
+		e.kind, e.Access, e.TensorMap = ArgAddress, Read, p.flags&isTensorMap != 0
+		if p.flags&isUntouched == 0 {
+			e.Memory = p.access
 		}
+		inner := strings.Split(shape[1:len(shape)-1], "&")
+		e.Space, e.parts = m.space(inner[0]), m.addressParts(p, inner[1:])
 	case isPair:
 		e = m.expectation(p, first)
 		second, optional := strings.CutSuffix(second, "?")
@@ -57,9 +55,29 @@ func (m *match) expectation(p *operandPattern, shape string) expect {
 		if p.flags&allowsSymbol != 0 {
 			e.symbolSpace = cmp.Or(p.onlySpace, m.space(""))
 		}
+		if p.flags&isDescriptor != 0 {
+			e.Memory = Read
+		}
 		e.registers = m.registers(&e, name)
 	}
 	return e
+}
+
+// addressParts returns what follows the base in an address. Each shape may end in
+// "^type" for another type that fits, and then in "?condition".
+func (m *match) addressParts(p *operandPattern, shapes []string) (parts []expect) {
+	for _, shape := range shapes {
+		shape, when, _ := strings.Cut(shape, "?")
+		shape, other, hasOther := strings.Cut(shape, "^")
+		part := &operandPattern{role: p.role, access: Read, flags: p.flags}
+		if hasOther {
+			part.addFlag(other)
+		}
+		if m.holdsAll(parseConditions(strings.Fields(when))) {
+			parts = append(parts, m.expectation(part, shape))
+		}
+	}
+	return parts
 }
 
 // registers returns what may hold a value, or each element of a vector, whose type the table gives as name.

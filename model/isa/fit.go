@@ -20,6 +20,7 @@ const (
 	wrongSign
 	wrongSpace
 	wrongBase
+	wrongSink
 )
 
 // takesPlainRegister is the short way for the commonest argument by far.
@@ -221,8 +222,8 @@ func (e *expect) checkElements(parts []Arg, registers registerSet) mismatch {
 		previous = t
 	}
 	switch {
-	case sinks > 0 && (e.Access == Read || sinks == len(parts)):
-		return wrongKind
+	case sinks > 0 && (e.Access == Read && e.flags&allowsHoles == 0 || sinks == len(parts)):
+		return wrongSink
 	case common == nil:
 		return verdict(constant == ArgName || e.Type.takesConstant(constant) || e.flags&isPacked != 0, wrongType)
 	case constant != ArgName && common.Class != ClassBits && !common.takesConstant(constant):

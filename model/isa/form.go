@@ -41,6 +41,9 @@ type rule struct {
 	needs    Needs
 	ban      ban
 	effects  Effects
+	implied  string // a default that has no slot of its own
+	word     string // the modifier that has another meaning here
+	meaning  string
 }
 
 // condition holds if one of its words is written or, when negated, if none is.
@@ -51,15 +54,19 @@ type condition struct {
 }
 
 // moves marks an instruction that passes values on unchanged, so that .f64 is no arithmetic.
-const moves Effects = 1 << 31
+// One that reduces on the way computes, which overrides that.
+const (
+	moves    Effects = 1 << 31
+	computes Effects = 1 << 30
+)
 
 var effectNames = map[string]Effects{
 	"load": Load | moves, "store": Store | SideEffect | moves, "copy": Copy | SideEffect | moves,
-	"atomic": Atomic | SideEffect, "tensor": Tensor, "barrier": Barrier | SideEffect, "fence": Fence | SideEffect,
+	"atomic": Atomic | SideEffect | computes, "tensor": Tensor, "barrier": Barrier | SideEffect, "fence": Fence | SideEffect,
 	"branch": Branch | SideEffect, "call": Call | SideEffect, "return": Return | SideEffect,
 	"exit": Exit | SideEffect, "trap": Trap | SideEffect, "division": IntDivision, "async": Async | SideEffect,
 	"collective": Collective, "effect": SideEffect, "reads-carry": ReadsCarry, "writes-carry": WritesCarry,
-	"prefetch": Prefetch | SideEffect, "moves": moves,
+	"prefetch": Prefetch | SideEffect, "moves": moves, "computes": computes,
 }
 
 func parseEffects(names []string) (effects Effects) {
@@ -164,7 +171,7 @@ func parseSlot(text string) slot {
 	return s
 }
 
-var verbs = []string{"then", "needs", "removed", "delayed", "does"}
+var verbs = []string{"then", "needs", "removed", "delayed", "does", "implies", "says"}
 
 func parseRule(line string) rule {
 	fields := strings.Fields(strings.TrimPrefix(line, "if "))
@@ -179,13 +186,18 @@ func parseRule(line string) rule {
 	case "needs":
 		r.needs = parseNeeds(strings.Join(rest, " "))
 	case "removed":
-		n := parseNeeds(strings.Join(rest, " "))
-		r.ban = ban{since: n.Version, targets: n.Targets}
+		needs, cause, _ := strings.Cut(strings.Join(rest, " "), " as ")
+		n := parseNeeds(needs)
+		r.ban = ban{since: n.Version, targets: n.Targets, cause: cause}
 	case "delayed":
 		n := parseNeeds(strings.Join(rest, " "))
 		r.ban = ban{before: n.Version, targets: n.Targets.Lowest().bit()}
 	case "does":
 		r.effects = parseEffects(rest)
+	case "implies":
+		r.implied = rest[0]
+	case "says":
+		r.word, r.meaning = rest[0], strings.Join(rest[1:], " ")
 	}
 	return r
 }

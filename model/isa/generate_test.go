@@ -20,7 +20,11 @@ func (s Sample) String() string {
 }
 
 // Generator makes statements from the table.
-type Generator struct{ *rand.Rand }
+type Generator struct {
+	*rand.Rand
+	// Samples need a version in this range, where their form allows it. The zero range is every version.
+	From, Until Version
+}
 
 // Pick returns a random element.
 func Pick[T any](g Generator, list []T) T { return list[g.IntN(len(list))] }
@@ -35,11 +39,24 @@ func (g Generator) Round(keep func(opcode string) bool, lawless float64) []Sampl
 		}
 		for _, f := range opcodes()[opcode]() {
 			for range 1 + len(f.words())/8 {
-				samples = append(samples, g.sample(f, g.Float64() >= lawless))
+				if s, ok := g.sampleInRange(f, g.Float64() >= lawless); ok {
+					samples = append(samples, s)
+				}
 			}
 		}
 	}
 	return samples
+}
+
+func (g Generator) sampleInRange(f *form, obey bool) (Sample, bool) {
+	for range 20 {
+		s := g.sample(f, obey)
+		version := newMatch(f, s.Words).needsOf().needs.Version
+		if version >= g.From && (g.Until == 0 || version <= g.Until) {
+			return s, true
+		}
+	}
+	return Sample{}, false
 }
 
 func (g Generator) sample(f *form, obey bool) Sample {
@@ -109,6 +126,10 @@ func (g Generator) base(e *expect) string {
 		choices = []string{"aSurface", "%b64_0"}
 	case TensorMemory:
 		choices = []string{"%b32_0", "%b32_1+16"}
+	case Fabric:
+		if !e.TensorMap {
+			choices = []string{"%b32_0", "%u32_1"}
+		}
 	case Shared:
 		choices = append(choices, "%b32_0", "inShared")
 	case Global, Local, Const:
@@ -136,7 +157,8 @@ func (g Generator) value(e *expect) string {
 	case rarely && e.flags&allowsSink != 0:
 		return "_"
 	case e.flags&allowsSpecial != 0 && g.IntN(4) == 0:
-		return Pick(g, SpecialNames())
+		// The harness has no .minperctamemory.
+		return Pick(g, slices.DeleteFunc(SpecialNames(), func(name string) bool { return strings.HasPrefix(name, "%percta") }))
 	case e.flags&allowsSymbol != 0 && g.IntN(3) == 0:
 		return variableIn[Pick(g, []Space{Global, Shared, Local, Const, Param})]
 	}

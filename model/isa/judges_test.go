@@ -3,6 +3,7 @@ package isa_test
 import (
 	"context"
 	"errors"
+	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -16,6 +17,7 @@ import (
 	"ptxview/model/isa"
 	"ptxview/model/scope"
 	"ptxview/parser"
+	"ptxview/testdata/fixture"
 )
 
 // setting is a module's version and target.
@@ -91,12 +93,37 @@ func (h harness) opinions(t testing.TB, statements []string) []opinion {
 	return all
 }
 
-// assembler asks ptxas.
+// assembler asks ptxas, on its own or inside NVRTC.
 type assembler struct {
 	harness
 	t            testing.TB
 	path, folder string
+	inNVRTC      bool
+	newest       isa.Version
 }
+
+func newPtxas(t testing.TB) assembler {
+	h := harness(fixture.Read(t, "testdata/harness.ptx"))
+	return assembler{harness: h, t: t, path: fixture.Tool(t, "ptxas"), folder: t.TempDir(), newest: ptxasVersion}
+}
+
+// newNVRTC asks NVRTC, which knows a later PTX than any ptxas that can be
+// installed. It always assembles as its own newest version.
+func newNVRTC(t testing.TB) assembler {
+	h := harness(fixture.Read(t, "testdata/harness.ptx"))
+	return assembler{harness: h, t: t, path: fixture.NVRTC(t), folder: t.TempDir(), inNVRTC: true, newest: isa.NewestVersion}
+}
+
+// asInlineAsm makes CUDA source of a module. Its asm statement closes the kernel
+// that holds it, so that the module's text stands at the top level.
+func asInlineAsm(module string) string {
+	_, items, _ := strings.Cut(module, ".address_size 64")
+	text := "}" + items + ".entry after() {"
+	return "__global__ void k() { asm volatile(" + strconv.Quote(text) + "); }"
+}
+
+// marker goes before the statements. Its error tells on which line they start.
+const marker = "ret.theMarker;"
 
 const crashed = "ptxas crashed"
 
@@ -104,11 +131,17 @@ var diagnostic = regexp.MustCompile(`line (\d+); (error|fatal) *: (.*)`)
 
 func (a assembler) run(s setting, module string) (output string, ok, signalled bool) {
 	source := filepath.Join(a.folder, "batch.ptx")
+	arch := slices.MaxFunc([]isa.Target{s.target, currentTargets[0]}, isa.Target.Compare)
+	args := []string{"-arch=" + arch.String(), "-o", source + ".cubin", source}
+	if a.inNVRTC {
+		// NVRTC drops the errors from a log that has warnings or advice.
+		args = []string{args[0], "--ptxas-options=-w", "--ptxas-options=--suppress-sparse-mma-advisory-info", source}
+		module = asInlineAsm(module)
+	}
 	if err := os.WriteFile(source, []byte(module), 0o600); err != nil {
 		a.t.Fatal(err)
 	}
-	arch := slices.MaxFunc([]isa.Target{s.target, currentTargets[0]}, isa.Target.Compare)
-	out, err := exec.CommandContext(context.Background(), a.path, "-arch", arch.String(), source, "-o", source+".cubin").CombinedOutput()
+	out, err := exec.CommandContext(context.Background(), a.path, args...).CombinedOutput()
 	var exit *exec.ExitError
 	if err != nil && !errors.As(err, &exit) {
 		a.t.Fatal(err)
@@ -119,19 +152,23 @@ func (a assembler) run(s setting, module string) (output string, ok, signalled b
 // refusals returns the first complaint of the front end about each statement, or "".
 func (a assembler) refusals(s setting, statements []string) []string {
 	batch := 4000
-	all, first := make([]string, len(statements)), a.firstLine()
+	all := make([]string, len(statements))
 	for start := 0; start < len(statements); {
 		end := min(start+batch, len(statements))
 		// A stray parenthesis stops ptxas before it generates code.
-		output, _, signalled := a.run(s, a.fill(s, statements[start:end])+")")
+		output, _, signalled := a.run(s, a.fill(s, slices.Concat([]string{marker}, statements[start:end]))+")")
 		if half := (start + end) / 2; signalled && half > start {
 			copy(all[start:], append(a.refusals(s, statements[start:half]), a.refusals(s, statements[half:end])...))
 			output = ""
 		} else if signalled {
 			all[start], output = crashed, ""
 		}
+		first := math.MaxInt32
 		for _, found := range diagnostic.FindAllStringSubmatch(output, -1) {
 			line, _ := strconv.Atoi(found[1])
+			if strings.Contains(found[3], "theMarker") {
+				first = line + 1
+			}
 			if at := start + line - first; at >= start && at < end {
 				if all[at] == "" {
 					all[at] = found[3]
@@ -140,6 +177,9 @@ func (a assembler) refusals(s setting, statements []string) []string {
 					end = at + 1
 				}
 			}
+		}
+		if output != "" && first == math.MaxInt32 {
+			a.t.Fatalf("the assembler did not reach the statements: %s", output)
 		}
 		// What follows a fatal error is sent in vain, so send less where they are frequent.
 		start, batch = end, min(4*(end-start)+100, 4000)

@@ -148,11 +148,14 @@ func (m *match) activeRules() []*rule {
 }
 
 // variables gives the letters that stand for the numbers in a modifier.
-var variables = map[string]string{"v#": "V", "x#": "X", "#d": "R", "m#n#k#": "MNK", "cta_group::#": "G"}
+var variables = map[string]string{
+	"v#": "V", "x#": "X", "#d": "R", "m#n#k#": "MNK", "cta_group::#": "G", "sp::#:#": "PQ",
+}
 
-// evaluate computes "M*K*A/1024" from left to right. A label stands for the bits of its type.
+// evaluate computes "M*K*A/1024" from left to right. A label stands for the bits
+// of its type, and "\" divides and rounds up.
 func (m *match) evaluate(expression string) int {
-	at := strings.LastIndexAny(expression, "*/-+")
+	at := strings.LastIndexAny(expression, `*/\-+`)
 	if at < 0 {
 		return m.value(expression)
 	}
@@ -162,6 +165,8 @@ func (m *match) evaluate(expression string) int {
 		return left * right
 	case '/':
 		return left / max(right, 1)
+	case '\\':
+		return (left + right - 1) / max(right, 1)
 	case '-':
 		return left - right
 	}

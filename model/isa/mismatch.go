@@ -19,6 +19,12 @@ func (e *expect) complaint(a *Arg, why mismatch) string {
 		return e.spaceComplaint(a)
 	case why == wrongBase:
 		return "must hold " + e.baseWording() + ", not " + a.base().describe()
+	case why == wrongSink && e.Access == Read && e.flags&allowsHoles == 0:
+		return "is read, so it cannot hold `_`"
+	case why == wrongSink:
+		return "needs at least one element that is not `_`"
+	case why == wrongKind && e.kind == ArgVector && a.Kind == ArgVector:
+		return "has an element that is no plain register"
 	case why == mixedElements:
 		return "has elements of different types or sizes"
 	case why == wrongValue:
@@ -62,7 +68,7 @@ func (e *expect) baseWording() string {
 	switch e.Space {
 	case Texture:
 		return "a `.texref` or a 64-bit handle"
-	case TensorMemory:
+	case TensorMemory, Fabric:
 		return "a 32-bit integer register"
 	case Surface:
 		return "a `.surfref` or a 64-bit handle"
@@ -114,7 +120,7 @@ func (e *expect) wording() string {
 	case e.kind == ArgPair:
 		return e.parts[0].wording() + " and a predicate, joined by `|`"
 	case e.kind == ArgAddress && e.parts != nil:
-		return "`[handle, coordinates]`, where the coordinates are " + e.parts[0].wording()
+		return e.addressWording()
 	case e.kind == ArgVector:
 		return fmt.Sprintf("a vector of %d × `.%s`", e.Vector, e.registerName())
 	case e.kind != ArgRegister:
@@ -134,6 +140,17 @@ func (e *expect) wording() string {
 		text += " or a floating-point constant"
 	}
 	return text
+}
+
+func (e *expect) addressWording() string {
+	if len(e.parts) == 1 && e.parts[0].kind == ArgVector {
+		return "`[handle, coordinates]`, where the coordinates are " + e.parts[0].wording()
+	}
+	parts := make([]string, len(e.parts))
+	for i := range e.parts {
+		parts[i] = e.parts[i].wording()
+	}
+	return "an address whose base is followed by " + strings.Join(parts, ", then ")
 }
 
 // registerName is the type to declare a register with for this operand.

@@ -1,6 +1,7 @@
 package isa
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -65,16 +66,17 @@ func (m *Mnemonic) Has(modifier string) bool {
 	return slices.ContainsFunc(m.Modifiers, func(mod Modifier) bool { return mod.Text == modifier && !mod.Implied })
 }
 
-// Access says how operand i of n is used, without looking at the operands. The
-// registers inside an address are read. It gives Read for every operand of a
-// call, where only the form shows that a leading list is written.
+// Access says how operand i of n is used, without looking at the operands. For
+// an address that is what happens to the memory: the registers inside it are
+// only read. It gives Read for every operand of a call, where only the form
+// shows that a leading list is written.
 func (m *Mnemonic) Access(i, n int) Access {
 	if m.Effects&Call != 0 {
 		return Read
 	}
 	for s := range m.signatures {
 		if operands := m.signatures[s].operands; len(operands) == n && i < n {
-			return operands[i].Access
+			return cmp.Or(operands[i].Memory, operands[i].Access)
 		}
 	}
 	// Nearly all of PTX puts the destination first.
@@ -138,9 +140,12 @@ const (
 	Surface
 	TensorMemory
 	Reg
+	Fabric // memory of another device, reached by an endpoint and an offset
 )
 
-var spaceNames = [...]string{"generic", "global", "shared", "local", "const", "param", "tex", "surf", "tmem", "reg"}
+var spaceNames = [...]string{
+	"generic", "global", "shared", "local", "const", "param", "tex", "surf", "tmem", "reg", "fabric",
+}
 
 // ParseSpace returns the space with a name such as "global" or "shared::cta", or 0.
 func ParseSpace(name string) Space {

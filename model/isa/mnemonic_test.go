@@ -71,8 +71,8 @@ func TestRoles(t *testing.T) {
 func TestAccess(t *testing.T) {
 	for text, want := range map[string]string{
 		"add.s32":            "write read read",
-		"st.global.u32":      "read read",
-		"red.global.add.u32": "read read",
+		"st.global.u32":      "write read",
+		"red.global.add.u32": "read-write read",
 		"bar.sync":           "read read",
 		"bar.red.popc.u32":   "write read read",
 		"next_year.u32":      "write read",

@@ -20,6 +20,7 @@ type operandPattern struct {
 	selector   string      // the key of its video selectors
 	extraNeeds []kindNeeds
 	when       []condition
+	bits       string // how to work out the bits that a thread moves, if the registers hold more or fewer
 }
 
 // kindNeeds is what it takes to use an argument of one kind. ArgName stands for every kind.
@@ -50,6 +51,10 @@ const (
 	isSize                     // the number of bytes moved
 	isFraction                 // a constant is above 0 and at most 1
 	isPowerOfTwo               // a constant is a power of two
+	isTensorMap                // an address of a tensor map, and not of the data
+	isDescriptor               // a value that locates a matrix in shared memory
+	isUntouched                // an address whose memory is neither read nor written
+	allowsHoles                // _ in a vector that is read
 )
 
 var flagNames = map[string]operandFlags{
@@ -57,6 +62,7 @@ var flagNames = map[string]operandFlags{
 	"wide": allowsWider, "sink": allowsSink, "special": allowsSpecial, "symbol": allowsSymbol, "minus": allowsMinus,
 	"braces": allowsBraces, "unified": allowsUnified, "packed": isPacked, "loose": isLoose, "layered": isLayered,
 	"signal": isSignal, "bytes": isSize, "fraction": isFraction, "pow2": isPowerOfTwo,
+	"map": isTensorMap, "descriptor": isDescriptor, "untouched": isUntouched, "holes": allowsHoles,
 }
 
 var kindNames = map[string]ArgKind{
@@ -113,6 +119,8 @@ func (p *operandPattern) addFlag(field string) {
 		p.onlySpace = ParseSpace(field)
 	case typeRows()[field] != nil:
 		p.alsoIn = registersFor(typeRows()[field].Type, false, true)
+	case strings.HasPrefix(field, "bits="):
+		p.bits = field[len("bits="):]
 	case hasNeeds:
 		p.extraNeeds = append(p.extraNeeds, kindNeeds{kindNames[kind], parseNeeds(strings.ReplaceAll(needs, "+", " "))})
 	case field[0] == '<':

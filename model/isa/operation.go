@@ -27,6 +27,7 @@ const (
 	OpSad
 	OpAbsDiff
 	OpAverage
+	OpClmad
 	OpDp4a
 	OpDp2a
 	OpFloatFunction // sqrt, sin, copysign, testp and their kin
@@ -63,6 +64,7 @@ const (
 	OpMov
 	OpCvt
 	OpCvtPack
+	OpSparsity    // spcompress and spdecompress
 	OpToGeneric   // cvta
 	OpFromGeneric // cvta.to
 	OpIsspacep
@@ -94,6 +96,7 @@ const (
 	OpBulkCommit
 	OpBulkWait
 	OpTensorMap
+	OpFabric // the whole family
 
 	// Among the lanes of a warp.
 
@@ -123,6 +126,7 @@ const (
 	OpMbarrierTestWait
 	OpMbarrierTryWait
 	OpMbarrierPending
+	OpMbarrierLayout
 	OpGridDependency
 	OpTryCancel
 	OpQueryCancel
@@ -181,7 +185,7 @@ const (
 var operations = map[string]Operation{
 	"add": OpAdd, "add.cc": OpAdd, "addc": OpAdd, "sub": OpSub, "sub.cc": OpSub, "subc": OpSub, "mul": OpMul,
 	"mad": OpMad, "mad.cc": OpMad, "madc": OpMad, "mul24": OpMul24, "mad24": OpMad24, "fma": OpFma, "div": OpDiv,
-	"rem": OpRem, "abs": OpAbs, "neg": OpNeg, "min": OpMin, "max": OpMax, "sad": OpSad, "dp4a": OpDp4a,
+	"rem": OpRem, "abs": OpAbs, "neg": OpNeg, "min": OpMin, "max": OpMax, "sad": OpSad, "clmad": OpClmad, "dp4a": OpDp4a,
 	"dp2a": OpDp2a, "rcp": OpFloatFunction, "sqrt": OpFloatFunction, "rsqrt": OpFloatFunction,
 	"sin": OpFloatFunction, "cos": OpFloatFunction, "lg2": OpFloatFunction, "ex2": OpFloatFunction,
 	"tanh": OpFloatFunction, "copysign": OpFloatFunction, "testp": OpFloatFunction,
@@ -191,10 +195,14 @@ var operations = map[string]Operation{
 	"bfe": OpBfe, "bfi": OpBfi, "szext": OpSzext, "bmsk": OpBmsk, "prmt": OpPrmt,
 
 	"setp": OpSetp, "set": OpSet, "selp": OpSelp, "slct": OpSlct, "mov": OpMov, "cvt": OpCvt, "cvt.pack": OpCvtPack,
+	"spcompress": OpSparsity, "spdecompress": OpSparsity,
 	"cvta": OpToGeneric, "isspacep": OpIsspacep, "mapa": OpMapa, "getctarank": OpGetctarank,
 
 	"ld": OpLoad, "ld.global.nc": OpLoad, "ldu": OpLoad, "multimem.ld_reduce": OpLoad, "st": OpStore,
-	"st.async": OpStore, "multimem.st": OpStore, "st.bulk": OpStoreBulk, "atom": OpAtom, "red": OpRed,
+	"st.async": OpStore, "multimem.st": OpStore,
+	"multimem.st.async": OpStore, "multimem.red.async": OpRed,
+	"applypriority.async.bulk": OpCacheControl, "applypriority.async.bulk.tensor": OpCacheControl,
+	"st.bulk": OpStoreBulk, "atom": OpAtom, "red": OpRed,
 	"red.async": OpRed, "multimem.red": OpRed, "prefetch": OpPrefetch, "prefetchu": OpPrefetch,
 	"cp.async.bulk.prefetch": OpPrefetch, "cp.async.bulk.prefetch.tensor": OpPrefetch,
 	"applypriority": OpCacheControl, "discard": OpCacheControl, "createpolicy": OpCacheControl, "alloca": OpAlloca,
@@ -220,7 +228,8 @@ var operations = map[string]Operation{
 	"mbarrier.complete_tx": OpMbarrierComplete, "mbarrier.arrive": OpMbarrierArrive,
 	"mbarrier.arrive_drop": OpMbarrierArriveDrop, "mbarrier.test_wait": OpMbarrierTestWait,
 	"mbarrier.try_wait": OpMbarrierTryWait, "mbarrier.pending_count": OpMbarrierPending,
-	"griddepcontrol": OpGridDependency, "clusterlaunchcontrol.try_cancel": OpTryCancel,
+	"mbarrier.check_layout": OpMbarrierLayout,
+	"griddepcontrol":        OpGridDependency, "clusterlaunchcontrol.try_cancel": OpTryCancel,
 	"clusterlaunchcontrol.query_cancel": OpQueryCancel,
 
 	"bra": OpBranch, "brx.idx": OpBranchIndexed, "call": OpCall, "ret": OpReturn, "exit": OpExit, "trap": OpTrap,
@@ -236,7 +245,8 @@ var operations = map[string]Operation{
 	"tcgen05.st": OpTmemStore, "tcgen05.wait": OpTmemWait, "tcgen05.fence": OpTmemFence,
 	"tcgen05.commit": OpTmemCommit, "tcgen05.cp": OpTmemCopy, "tcgen05.shift": OpTmemShift,
 	"tcgen05.mma": OpTmemMma, "tcgen05.mma.sp": OpTmemMma, "tcgen05.mma.ws": OpTmemMma,
-	"tcgen05.mma.ws.sp": OpTmemMma,
+	"tcgen05.mma.ws.sp":     OpTmemMma,
+	"tcgen05.ld.spcompress": OpTmemLoad, "tcgen05.ld.red.spcompress": OpTmemLoad,
 }
 
 // videoOperations gives what a video instruction does in each lane, by its name without the number of lanes.
@@ -251,6 +261,8 @@ func (s *Semantics) setOperation(m *Mnemonic) {
 	switch {
 	case !m.Known:
 		s.Op = 0
+	case m.Opcode == "fabric":
+		s.Op = OpFabric
 	case s.Op == OpFunnelLeft && m.Has(".r"):
 		s.Op = OpFunnelRight
 	case s.Op == OpToGeneric && m.Has(".to"):

@@ -72,7 +72,7 @@ const (
 	NoIncrement                      // cp.async.mbarrier.arrive.noinc
 	Multicast                        // to several blocks of the cluster
 	Multimem                         // at every GPU's copy of the address
-	NonCoherent                      // ld.global.nc
+	NonCoherent                      // ld.global.nc and ld.proxy::readonly
 	ClusterShared                    // the first state space is .shared::cluster
 )
 
@@ -185,7 +185,9 @@ var (
 		"sat": Saturate, "satfinite": SaturateFinite, "relu": Relu, "ftz": FlushToZero, "NaN": PropagateNaN,
 		"abs": Absolute, "aligned": Aligned, "sync": Synchronised, "trans": Transpose, "shiftamt": ShiftAmount,
 		"sp": Sparse, "sp::ordered_metadata": Sparse, "parity": Parity, "noComplete": NoComplete, "noinc": NoIncrement,
-		"multicast::cluster": Multicast, "multicast::cluster::all": Multicast, "nc": NonCoherent,
+		"multicast::cluster": Multicast, "multicast::cluster::all": Multicast,
+		"multicast::cluster::16b": Multicast, "multicast::cluster::32b": Multicast,
+		"nc": NonCoherent, "proxy::readonly": NonCoherent,
 	}
 	comparisonWords = map[string]Comparison{
 		"eq": Equal, "ne": Less | Greater, "lt": Less, "le": Less | Equal, "gt": Greater, "ge": Greater | Equal,
@@ -241,8 +243,6 @@ func (m *Mnemonic) lower() Semantics {
 		s.Flags |= Aligned
 	case m.Opcode == "multimem":
 		s.Flags |= Multimem
-	case m.Opcode == "membar" && s.Op == OpFence:
-		s.Order = Sequential
 	case s.Op != OpMbarrierExpect && m.Has(".expect_tx"):
 		s.Flags |= ExpectBytes
 	}

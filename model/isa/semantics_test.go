@@ -39,7 +39,7 @@ func TestSemantics(t *testing.T) {
 			Repeat: 4, Shape: Shape{8, 8, 0},
 		},
 		"cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes": {
-			Op: OpCopyBulk, Flags: ClusterShared, Space: Shared, From: Global, Completion: ByBytes,
+			Op: OpCopyBulk, Flags: ClusterShared, Space: Shared, From: Global, Order: Weak, Completion: ByBytes,
 		},
 	} {
 		got := Lookup(text).Semantics
@@ -56,7 +56,7 @@ func TestSemantics(t *testing.T) {
 }
 
 func TestEveryFormHasAnOperation(t *testing.T) {
-	g := Generator{rand.New(rand.NewPCG(1, 1))}
+	g := Generator{Rand: rand.New(rand.NewPCG(1, 1))}
 	for _, f := range allForms() {
 		m := Lookup(strings.Join(g.sample(f, true).Words, "."))
 		if m.Semantics.Op == 0 {

@@ -1,6 +1,7 @@
 package isa
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -53,7 +54,7 @@ func (m *match) needsOf() signature {
 		cause, _ := m.cause(r.when)
 		add(r.needs, cause)
 		if r.ban.targets != 0 {
-			s.bans = append(s.bans, ban{r.ban.since, r.ban.before, r.ban.targets, cause})
+			s.bans = append(s.bans, ban{r.ban.since, r.ban.before, r.ban.targets, cmp.Or(r.ban.cause, cause)})
 		}
 	}
 	add(m.needs, m.distinction())

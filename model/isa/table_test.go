@@ -35,6 +35,11 @@ func TestRulesNameWordsThatExist(t *testing.T) {
 		for _, r := range slices.Concat(f.rules, f.ownRules) {
 			conditions = slices.Concat(conditions, r.when, r.requires)
 		}
+		for _, r := range slices.Concat(f.rules, f.ownRules) {
+			if r.word != "" || r.implied != "" {
+				conditions = append(conditions, condition{words: alternatives(r.word + r.implied)})
+			}
+		}
 		for _, p := range f.operands {
 			conditions = append(conditions, p.when...)
 		}
@@ -49,7 +54,7 @@ func TestRulesNameWordsThatExist(t *testing.T) {
 }
 
 func TestEveryFormCanBeWrittenAndIsFullyExplained(t *testing.T) {
-	g := Generator{rand.New(rand.NewPCG(1, 1))}
+	g := Generator{Rand: rand.New(rand.NewPCG(1, 1))}
 	for _, f := range allForms() {
 		m := Lookup(strings.Join(g.sample(f, true).Words, "."))
 		if m.Problems != nil || m.Name != f.name || m.Summary == "" {

@@ -33,7 +33,7 @@ var architectures = [...]struct {
 	{88, [3]Version{900}}, {89, [3]Version{708}},
 	{90, [3]Version{708, 800}},
 	{100, [3]Version{806, 806, 808}}, {101, [3]Version{806, 806, 808}}, {103, [3]Version{808, 808, 808}},
-	{110, [3]Version{900, 900, 900}},
+	{107, [3]Version{904, 904, 904}}, {110, [3]Version{900, 900, 900}},
 	{120, [3]Version{807, 807, 808}}, {121, [3]Version{808, 808, 808}},
 }
 
@@ -132,7 +132,7 @@ var knownTargets = sync.OnceValue(func() *targetList {
 type TargetSet uint64
 
 // AllTargets holds every known target.
-const AllTargets TargetSet = 1<<45 - 1
+const AllTargets TargetSet = 1<<48 - 1
 
 // TargetsFrom returns the targets that include t: see [Target.Includes].
 func TargetsFrom(t Target) TargetSet {

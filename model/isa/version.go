@@ -12,12 +12,12 @@ import (
 type Version uint16
 
 // NewestVersion is the newest version that the table describes.
-const NewestVersion Version = 902
+const NewestVersion Version = 904
 
 const oldestVersion Version = 100
 
 // lastMinor is the highest minor version of each major one.
-var lastMinor = [...]Version{1: 5, 2: 3, 3: 2, 4: 3, 5: 1, 6: 5, 7: 8, 8: 8, 9: 2}
+var lastMinor = [...]Version{1: 5, 2: 3, 3: 2, 4: 3, 5: 1, 6: 5, 7: 8, 8: 8, 9: 4}
 
 // ParseVersion reads "major.minor". The version need not exist: see [Version.Known].
 func ParseVersion(text string) (Version, bool) {

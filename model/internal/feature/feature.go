@@ -61,7 +61,9 @@ var floors = map[string]struct {
 	".abi_preserve": {900, 80}, ".abi_preserve_control": {900, 80},
 	".reqnctapercluster": {708, 90}, ".explicitcluster": {708, 90}, ".maxclusterrank": {708, 90},
 	".blocksareclusters": {900, 90},
-	".callprototype":     {201, 20}, ".calltargets": {201, 20}, ".branchtargets": {600, 30},
+	".language":          {903, 10}, "mma_throughput": {903, 10}, ".minperctamemory": {904, 80},
+	".loc_intermediate": {904, 10}, ".nv_intermediate_source_section": {904, 10},
+	".callprototype": {201, 20}, ".calltargets": {201, 20}, ".branchtargets": {600, 30},
 }
 
 type finder struct {
