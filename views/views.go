@@ -1,33 +1,24 @@
 // Package views is the explorer: a Bubble Tea program over modules that load in
-// the background.
+// the background. It lays the panes out and routes keys to them. The panes are
+// packages of their own, listed in features.go.
 package views
 
 import (
 	"context"
 	"errors"
 	"io"
-	"iter"
 	"os"
 
 	tea "github.com/charmbracelet/bubbletea"
-	"github.com/charmbracelet/colorprofile"
 	"github.com/charmbracelet/x/term"
-	"github.com/muesli/termenv"
 
 	"ptxview/model"
 	"ptxview/model/ptxas"
-	"ptxview/views/internal/screen"
 	"ptxview/views/internal/workspace"
 )
 
 // Loading is one reading of some inputs.
-type Loading struct {
-	// Modules yields what parser.Modules does with Partial set, for each input in
-	// turn, and goes on after an input's error.
-	Modules iter.Seq2[*model.Module, error]
-	// Progress returns the bytes read and their total, which is 0 if unknown.
-	Progress func() (done, total int64)
-}
+type Loading = workspace.Loading
 
 // Config says what to explore, and how. Only Load, Keys and Screen are required.
 type Config struct {
@@ -74,48 +65,16 @@ func Run(ctx context.Context, config Config) (Result, error) {
 	work, stop := context.WithCancel(ctx)
 	defer stop()
 	width, height, _ := term.GetSize(config.Screen.Fd())
-	explorer := screen.New(work, screen.Config{
-		Output: config.Screen, Width: width, Height: height, Profile: colorProfile(config.Color), Theme: config.Theme,
-		Load: opener(config.Load, config.Keep), Baseline: opener(config.Baseline, config.Keep), Changes: config.Changes,
-		Input: config.Input, Line: config.Line, SourceDirs: config.SourceDirs,
-		Assembler: config.Assembler, Assemble: config.Assemble, Pick: config.Pick, Save: config.Save,
-	})
+	e := newExplorer(work, config, terminal{output: config.Screen, width: width, height: height, profile: colorProfile(config.Color)})
 	var err error
-	if explorer.Prepare() {
-		_, err = tea.NewProgram(explorer, tea.WithInput(config.Keys), tea.WithOutput(config.Screen), tea.WithContext(ctx),
+	if e.prepare() {
+		_, err = tea.NewProgram(e, tea.WithInput(config.Keys), tea.WithOutput(config.Screen), tea.WithContext(ctx),
 			tea.WithAltScreen(), tea.WithMouseCellMotion(), tea.WithFPS(framesPerSecond), tea.WithoutSignalHandler()).Run()
 	}
 	stop()
-	picked, failures := explorer.Finish()
+	e.close()
 	if errors.Is(err, tea.ErrProgramKilled) && ctx.Err() != nil {
 		err = ctx.Err()
 	}
-	return Result{picked, failures}, err
-}
-
-func opener(load func(context.Context) Loading, keep func(*model.Function) bool) screen.Opener {
-	if load == nil {
-		return nil
-	}
-	return func(ctx context.Context) (*workspace.Workspace, func() (done, total int64)) {
-		loading := load(ctx)
-		return workspace.Load(workspace.Source(loading.Modules), keep), loading.Progress
-	}
-}
-
-// colorProfile goes by the environment alone: termenv's own choice drops colour
-// whenever CI is set or standard output is a pipe, as it is with --pick.
-func colorProfile(when string) termenv.Profile {
-	if when == "never" || when != "always" && os.Getenv("NO_COLOR") != "" {
-		return termenv.Ascii
-	}
-	switch profile := colorprofile.Env(os.Environ()); {
-	case profile == colorprofile.TrueColor:
-		return termenv.TrueColor
-	case profile == colorprofile.ANSI:
-		return termenv.ANSI
-	case profile == colorprofile.ANSI256 || when == "always":
-		return termenv.ANSI256
-	}
-	return termenv.Ascii
+	return Result{e.picked, e.load.Failures}, err
 }

@@ -66,3 +66,11 @@ func (t *Theme) Box(p Panel, width, height int, focused bool) []string {
 	}
 	return append(lines, edge(border.BottomLeft, border.BottomRight, nil, p.Footnote))
 }
+
+// Prose wraps a message for a pane that has nothing else to show.
+func Prose(text string, width int) (rows []Row) {
+	for _, line := range Dim(text).Wrap(width-2, 0, 20) {
+		rows = append(rows, Row{Line: line.Indent(1)})
+	}
+	return rows
+}

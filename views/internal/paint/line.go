@@ -197,3 +197,15 @@ func (l Line) Detach() Line {
 	}
 	return l
 }
+
+// Dot stands between the facts on a line.
+const Dot = " · "
+
+// Title makes a line in bold.
+func Title(text string) Line { return Text(Bold, text) }
+
+// Dim makes a faint line.
+func Dim(text string) Line { return Text(Faint, text) }
+
+// Indent returns the line with spaces before it.
+func (l Line) Indent(spaces int) Line { return Text(Plain, Spaces(spaces)).Join(l) }

@@ -14,118 +14,13 @@ import (
 	"ptxview/model/flow"
 	"ptxview/model/scope"
 	"ptxview/model/source"
+	"ptxview/views/internal/task"
 )
-
-// Place is a position in the open modules.
-type Place struct {
-	Slot int
-	Line int
-	// Offset, unless 0, tells apart the statements on a line.
-	Offset int64
-}
-
-// PlaceOf returns the start of an item or a function.
-func PlaceOf(slot int, extent model.Extent) Place { return Place{slot, extent.Line, extent.Offset} }
-
-// Sheet is the items that the listing shows at once: a function, a section, or
-// the run of directives, variables and prototypes between two of those.
-type Sheet struct {
-	Slot        int
-	Module      *model.Module
-	First, Last int // indexes of items
-	// Comments is the index of the comments that stand above a function or a
-	// section and belong to no other sheet, or First.
-	Comments int
-}
-
-func standsAlone(item *model.Item) bool {
-	return item.Kind == model.SectionItem || item.Function != nil && item.Function.Defined
-}
-
-// SheetAt returns the sheet that holds a place in a module, or else the nearest.
-func SheetAt(m *model.Module, at Place) Sheet {
-	return SheetOf(at.Slot, m, min(sort.Search(len(m.Items), func(i int) bool {
-		if at.Offset > 0 {
-			return m.Items[i].Offset+int64(m.Items[i].Size) > at.Offset
-		}
-		return m.Items[i].EndLine >= at.Line
-	}), len(m.Items)-1))
-}
-
-// SheetOf returns the sheet that holds one of a module's items.
-func SheetOf(slot int, m *model.Module, item int) Sheet {
-	items := m.Items
-	onlyAbove := func(i int) bool {
-		return i >= 0 && i+1 < len(items) && items[i].Kind == model.CommentItem && standsAlone(items[i+1])
-	}
-	if onlyAbove(item) {
-		item++
-	}
-	s := Sheet{slot, m, item, item, item}
-	if standsAlone(items[item]) {
-		if onlyAbove(item - 1) {
-			s.Comments--
-		}
-		return s
-	}
-	for s.First > 0 && !standsAlone(items[s.First-1]) {
-		s.First--
-	}
-	for s.Last+1 < len(items) && !standsAlone(items[s.Last+1]) && !onlyAbove(s.Last+1) {
-		s.Last++
-	}
-	s.Comments = s.First
-	return s
-}
-
-// Items returns the sheet's items.
-func (s Sheet) Items() []*model.Item { return s.Module.Items[s.First : s.Last+1] }
-
-// Extent returns the text of the sheet's items.
-func (s Sheet) Extent() model.Extent {
-	return s.Module.Items[s.First].Through(s.Module.Items[s.Last].Extent)
-}
-
-// Function returns the definition that the sheet is, or nil.
-func (s Sheet) Function() *model.Function {
-	if item := s.Module.Items[s.First]; standsAlone(item) {
-		return item.Function
-	}
-	return nil
-}
-
-// Beside returns the sheet after s, or before it for a negative step, going on
-// into the other modules.
-func (s Snapshot) Beside(sheet Sheet, step int) (Sheet, bool) {
-	slot, item := sheet.Slot, sheet.Last+1
-	if step < 0 {
-		item = sheet.Comments - 1
-	}
-	switch {
-	case item >= len(s.Modules[slot].Items) && slot+1 < len(s.Modules):
-		slot, item = slot+1, 0
-	case item < 0 && slot > 0:
-		slot, item = slot-1, len(s.Modules[slot-1].Items)-1
-	case item < 0 || item >= len(s.Modules[slot].Items):
-		return sheet, false
-	}
-	return SheetOf(slot, s.Modules[slot], item), true
-}
-
-// End returns the last sheet of all, or the first for a negative step.
-func (s Snapshot) End(step int) Sheet {
-	if step < 0 {
-		return SheetOf(0, s.Modules[0], 0)
-	}
-	last := s.Modules[len(s.Modules)-1]
-	return SheetOf(len(s.Modules)-1, last, len(last.Items)-1)
-}
 
 // Page is a sheet, parsed. It does not change, except that it gains its analysis.
 type Page struct {
 	Sheet
-	Code      *analysis.Function
-	Table     *scope.Table
+	Code      *analysis.Function // for the model's analyses; a frame must not be the first to ask it
 	Body      *model.Body
 	Locations *source.Map
 	Above     []string // the lines of the sheet's Comments
@@ -134,7 +29,7 @@ type Page struct {
 	analysis atomic.Pointer[Analysis]
 }
 
-// Analysis is what is known of a page beyond its text. After a failure Err is
+// Analysis is what a frame needs of a page beyond its text. After a failure Err is
 // set, and any of the rest may be nil.
 type Analysis struct {
 	Names       *scope.Names
@@ -148,23 +43,24 @@ type Analysis struct {
 const arrowLanes = 5
 
 // Page parses a sheet, or finds it among those that were parsed lately.
-func (w *Workspace) Page(sheet Sheet) (*Page, error) {
-	if page := w.pages.find(sheet); page != nil {
+func (s *Store) Page(sheet Sheet) (*Page, error) {
+	if page := s.pages.find(sheet); page != nil {
 		return page, nil
 	}
 	// Jumping about in a huge function must not parse it once for each jump.
-	page, err, _ := w.reading.Do(fmt.Sprintf("%p %d", sheet.Module, sheet.First), func() (any, error) { return w.parse(sheet) })
+	key := fmt.Sprintf("%p %d", sheet.Module, sheet.First)
+	page, err, _ := s.reading.Do(key, func() (any, error) { return s.parse(sheet) })
 	return page.(*Page), err
 }
 
-func (w *Workspace) parse(sheet Sheet) (*Page, error) {
+func (s *Store) parse(sheet Sheet) (*Page, error) {
 	m := sheet.Module
 	body, err := m.Body(sheet.Extent())
 	if err != nil {
 		return nil, err
 	}
-	code := w.Analysed(sheet.Slot, m).Analyse(sheet.Function(), body)
-	page := &Page{Sheet: sheet, Code: code, Table: code.Module.Table(), Body: body, Locations: code.Source()}
+	code := s.Analysed(sheet.Slot, m).Analyse(sheet.Function(), body)
+	page := &Page{Sheet: sheet, Code: code, Body: body, Locations: code.Source()}
 	if sheet.Comments < sheet.First {
 		text, err := m.Loader.Text(m.Items[sheet.Comments].Extent)
 		if err != nil {
@@ -172,12 +68,25 @@ func (w *Workspace) parse(sheet Sheet) (*Page, error) {
 		}
 		page.Above = strings.Split(text, "\n")
 	}
-	w.pages.add(page)
+	s.pages.add(page)
 	return page, nil
 }
 
 // Cached returns a sheet's page if it costs nothing, or nil.
-func (w *Workspace) Cached(sheet Sheet) *Page { return w.pages.find(sheet) }
+func (s *Store) Cached(sheet Sheet) *Page { return s.pages.find(sheet) }
+
+// Analyse returns a sheet's page with its analysis done.
+func (s *Store) Analyse(sheet Sheet) (*Page, error) {
+	page, err := s.Page(sheet)
+	if err != nil {
+		return nil, err
+	}
+	return page, page.Analyse().Err
+}
+
+// IsSmall reports whether a sheet can be parsed and analysed between two frames,
+// in about two milliseconds. More is done in the background.
+func (s Sheet) IsSmall() bool { return s.Extent().Size <= 64<<10 }
 
 // Analysed returns the page's analysis if it is done, or nil.
 func (p *Page) Analysed() *Analysis { return p.analysis.Load() }
@@ -186,7 +95,7 @@ func (p *Page) Analysed() *Analysis { return p.analysis.Load() }
 func (p *Page) Analyse() *Analysis {
 	p.once.Do(func() {
 		a := new(Analysis)
-		a.Err = Guard(func() error { p.analyse(a); return nil })
+		a.Err = task.Guard(func() error { p.analyse(a); return nil })
 		p.analysis.Store(a)
 	})
 	return p.Analysed()
@@ -210,14 +119,19 @@ func (p *Page) analyse(a *Analysis) {
 	default:
 		a.Diagnostics = slices.Clone(check.New(p.Code.Module).TopLevel())
 	}
-	a.Diagnostics = slices.DeleteFunc(a.Diagnostics, func(d model.Diagnostic) bool { return d.Line < extent.Line || d.Line > extent.EndLine })
+	a.Diagnostics = slices.DeleteFunc(a.Diagnostics, func(d model.Diagnostic) bool {
+		return d.Line < extent.Line || d.Line > extent.EndLine
+	})
 	model.SortDiagnostics(a.Diagnostics)
 }
 
 // Place returns where a statement is.
-func (p *Page) Place(statement int) Place {
-	s := &p.Body.Statements[statement]
-	return Place{p.Slot, s.Line, p.Body.Extent.Offset + int64(s.Span.Start)}
+func (p *Page) Place(statement int) Place { return PlaceIn(p.Slot, p.Body, statement) }
+
+// PlaceIn returns where a statement of any body is.
+func PlaceIn(slot int, body *model.Body, statement int) Place {
+	s := &body.Statements[statement]
+	return Place{slot, s.Line, body.Extent.Offset + int64(s.Span.Start)}
 }
 
 // StatementAt returns the index of the statement that holds a place, or else of the nearest.

@@ -1,0 +1,60 @@
+package views
+
+import (
+	"slices"
+
+	"ptxview/views/internal/pane"
+	"ptxview/views/internal/pane/changes"
+	"ptxview/views/internal/pane/editor"
+	"ptxview/views/internal/pane/find"
+	"ptxview/views/internal/pane/follow"
+	"ptxview/views/internal/pane/help"
+	"ptxview/views/internal/pane/inspector"
+	"ptxview/views/internal/pane/machine"
+	"ptxview/views/internal/pane/memory"
+	"ptxview/views/internal/pane/problems"
+	"ptxview/views/internal/pane/profile"
+	"ptxview/views/internal/pane/sources"
+	"ptxview/views/internal/pane/table"
+	"ptxview/views/internal/pane/take"
+)
+
+// newFeatures lists all that the explorer can do. The order is that of the help,
+// within each group, and the first with a key, a sign or an Enter has it.
+func (e *explorer) newFeatures() []pane.Feature {
+	source := sources.New(e)
+	assembler := machine.NewAssembler(e, e.config.Assembler, e.config.Assemble)
+	diff := changes.New(e, assembler)
+	e.showChanges = diff.Show
+	return []pane.Feature{
+		e.outline.Feature(),
+		table.New(e, func() { profile.Show(e) }),
+		profile.New(e),
+		memory.New(e),
+		source.Feature(),
+		machine.SASS(e, assembler),
+		e.inspector.Feature(),
+		inspector.Floor(e),
+		assembler.Feature(),
+		diff.Feature(),
+		e.listing.Feature(),
+		find.New(e),
+		take.New(e, e.outlets()),
+		editor.New(e, source.Line),
+		help.New(e),
+		{Actions: slices.Concat(e.movingActions(), e.ownActions())},
+		problems.New(e),
+		follow.New(e),
+	}
+}
+
+func (e *explorer) outlets() take.Outlets {
+	outlets := take.Outlets{Save: e.config.Save, Terminal: e.terminal.output}
+	if e.config.Pick {
+		outlets.Pick = func(write pane.Writer) {
+			e.picked = write
+			e.Quit()
+		}
+	}
+	return outlets
+}

@@ -1,0 +1,162 @@
+// Package code draws PTX and what stands around it: statements, names, loops and
+// source lines. It keeps no state, so tasks may use it too.
+package code
+
+import (
+	"path/filepath"
+	"strings"
+	"time"
+
+	"ptxview/model"
+	"ptxview/model/figure"
+	"ptxview/model/flow"
+	"ptxview/views/internal/paint"
+	"ptxview/views/style"
+)
+
+// Names writes names the way that the user has chosen.
+type Names struct {
+	Raw bool // as the file has them
+}
+
+// Function returns a function's name, with its arguments.
+func (n Names) Function(f *model.Function) string {
+	if n.Raw {
+		return f.Name
+	}
+	return f.Names().Short
+}
+
+// Variable returns the name of a variable or a parameter in a list about function f, which may be nil.
+func (n Names) Variable(name string, f *model.Function) string {
+	if n.Raw {
+		return name
+	}
+	return strings.TrimPrefix(Readable(name, f, false), "…_")
+}
+
+// Call returns "%r2 = twice(%r1)".
+func (n Names) Call(call flow.Call) string {
+	if !n.Raw {
+		call.Name = Readable(call.Name, nil, false)
+	}
+	return call.String()
+}
+
+// Bare returns a function's name without its namespaces and arguments.
+func Bare(f *model.Function) string {
+	plain := f.Names().Plain
+	return plain[strings.LastIndexByte(plain, ':')+1:]
+}
+
+// Readable shortens a mangled name, or a parameter that is named after function f.
+func Readable(name string, f *model.Function, inFull bool) string {
+	const long = 12
+	if f != nil && name == f.Name && inFull {
+		return f.Names().Short
+	}
+	if before, _, found := strings.Cut(name, "_param_"); found && len(before) > long && (f == nil || before == f.Name) {
+		return "…" + name[len(before):]
+	}
+	demangled := model.Demangle(name)
+	if demangled == name {
+		return name
+	}
+	// A function's static variable is known by its own name.
+	local := strings.LastIndex(demangled, ")::")
+	if local >= 0 && strings.HasPrefix(name, "_ZZ") && !strings.HasSuffix(demangled, ")") {
+		return demangled[local+len(")::"):]
+	}
+	return (&model.Function{Name: name}).Names().Plain
+}
+
+// Brief cuts a name down for a message.
+func Brief(name string, width int) string { return style.Clip(style.Printable(name), width) }
+
+// Distinctions knows what sets each instance of a template apart from the others in a list.
+type Distinctions struct {
+	names  Names
+	shared map[string]string // the start of all the names, by plain name
+}
+
+// Distinguish looks at a list of functions.
+func (n Names) Distinguish(count int, function func(int) *model.Function) Distinctions {
+	d := Distinctions{n, map[string]string{}}
+	for i := range count {
+		plain, name := function(i).Names().Plain, n.Function(function(i))
+		if shared, seen := d.shared[plain]; seen {
+			name = commonPrefix(shared, name)
+		}
+		d.shared[plain] = name
+	}
+	return d
+}
+
+// Own returns a function's name from the first argument that not all instances share.
+func (d Distinctions) Own(f *model.Function) string {
+	name, shared := d.names.Function(f), d.shared[f.Names().Plain]
+	if len(shared) >= len(name) || !strings.HasPrefix(name, shared) {
+		return name
+	}
+	return name[strings.LastIndexAny(shared, "<( ")+1:]
+}
+
+// Of returns a name that is distinct early, if the whole of it will not fit a width.
+func (d Distinctions) Of(f *model.Function, width int) string {
+	name, own, bare := d.names.Function(f), d.Own(f), Bare(f)
+	if len(name) <= width || len(name)-len(own) <= len(bare)+1 {
+		return name
+	}
+	return bare[:min(len(bare), max(width/2, 1))] + "…" + own
+}
+
+func commonPrefix(a, b string) string {
+	if strings.HasPrefix(b, a) {
+		return a
+	}
+	n := 0
+	for n < min(len(a), len(b)) && a[n] == b[n] {
+		n++
+	}
+	return a[:n]
+}
+
+// InputName returns the file that a module came from, without its folder.
+func InputName(m *model.Module) string {
+	switch {
+	case m.Input == "-":
+		return "standard input"
+	case m.Member != "":
+		return filepath.Base(m.Input) + "(" + m.Member + ")"
+	}
+	return filepath.Base(m.Input)
+}
+
+// CacheTag tells the entries of a Triton cache apart.
+func CacheTag(m *model.Module) string {
+	return m.Cache.Hash[:min(len(m.Cache.Hash), 6)] + " " + m.Modified.Format(time.TimeOnly)
+}
+
+// ModuleTag tells functions of the same name apart, when there are several modules.
+func ModuleTag(modules []*model.Module, slot int) paint.Line {
+	m, first, last := modules[slot], modules[0], modules[len(modules)-1]
+	switch {
+	case len(modules) == 1:
+		return nil
+	case m.Cache != nil:
+		return paint.Dim(CacheTag(m))
+	case m.Member != "":
+		return paint.Dim(m.Target() + " " + m.Member)
+	case first.Input == last.Input:
+		return paint.Dim(m.Target())
+	case InputName(first) == InputName(last):
+		return paint.Dim(filepath.Base(filepath.Dir(m.Input)))
+	}
+	// What the first and the last name share, the others are likely to share too.
+	name := InputName(m)
+	shared := commonPrefix(name, commonPrefix(InputName(first), InputName(last)))
+	return paint.Dim(strings.TrimSuffix(name[strings.LastIndexAny(shared, "-_")+1:], ".ptx"))
+}
+
+// ColumnName returns what a column of the kernel table is called away from it.
+func ColumnName(c *figure.Column) string { return strings.TrimSpace(c.Group + " " + c.Heading) }

@@ -1,0 +1,89 @@
+package code
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"ptxview/model"
+	"ptxview/model/flow"
+	"ptxview/model/source"
+	"ptxview/search"
+	"ptxview/views/internal/paint"
+	"ptxview/views/internal/workspace"
+	"ptxview/views/style"
+)
+
+// LineNumber pads a line's number to the widest of its body.
+func LineNumber(body *model.Body, line int) string {
+	return style.Pad(strconv.Itoa(line), -len(strconv.Itoa(body.Extent.EndLine)))
+}
+
+// Quote returns a statement of an analysed page, after its line number.
+func (n Names) Quote(page *workspace.Page, index, width int) paint.Line {
+	number := paint.Dim(" " + LineNumber(page.Body, page.Body.Statements[index].Line) + " ")
+	return number.Join(Line(n.Tokens(page.Code, index, width-number.Width())))
+}
+
+// QuoteSource returns "gemm.cu:41  acc += a[k] * b[k];". Of code inlined from a
+// file that is missing, it quotes the call.
+func QuoteSource(sources *workspace.Sources, m *model.Module, at *source.Location) paint.Line {
+	line := paint.Dim(at.String() + " ")
+	for call := range at.Chain() {
+		text := sources.Text(m, call.Line)
+		if text == "" {
+			continue
+		}
+		if call != at {
+			line = line.Add(paint.Faint, "in "+call.String()+" ")
+		}
+		return line.Add(paint.Source, text)
+	}
+	if at.InlinedAt != nil {
+		line = line.Add(paint.Faint, "in "+at.Outermost().String())
+	}
+	return line
+}
+
+// Loop says "loop of 45: 32 fma, 8 ld, 2 add".
+func Loop(graph *flow.Graph, loop int) paint.Line {
+	name := "loop"
+	if depth := graph.Loops[loop].Depth; depth > 1 {
+		name = fmt.Sprint("depth-", depth, " loop")
+	}
+	size := style.Count(graph.Loops[loop].Instructions)
+	return paint.Text(paint.Accent, name+" of "+size).Add(paint.Faint, ": "+Mix(graph.Mix(loop)))
+}
+
+// Mix lists the commonest opcodes.
+func Mix(mix []flow.Share) string {
+	const commonest = 4
+	var shares []string
+	for _, share := range mix[:min(len(mix), commonest)] {
+		shares = append(shares, style.Count(share.Count)+" "+share.Opcode)
+	}
+	return strings.Join(shares, ", ")
+}
+
+// Marked shows which letters of a name the words of text match.
+func Marked(name, text string, s paint.Style) (line paint.Line) {
+	for run, matched := range search.Marked(name, text) {
+		if matched {
+			line = line.Add(paint.Accent|paint.Match, run)
+		} else {
+			line = line.Add(s, run)
+		}
+	}
+	return line
+}
+
+// HoldsWords reports whether a name has each word of text, in any case.
+func HoldsWords(name, text string) bool {
+	name = strings.ToLower(name)
+	for word := range strings.FieldsSeq(strings.ToLower(text)) {
+		if !strings.Contains(name, word) {
+			return false
+		}
+	}
+	return true
+}

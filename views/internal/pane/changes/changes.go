@@ -1,0 +1,152 @@
+// Package changes shows what differs from an earlier build: the list of functions,
+// and the two versions of one side by side.
+package changes
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"ptxview/model"
+	"ptxview/model/diff"
+	"ptxview/model/ptxas"
+	"ptxview/views/internal/code"
+	"ptxview/views/internal/paint"
+	"ptxview/views/internal/pane"
+	"ptxview/views/internal/workspace"
+	"ptxview/views/style"
+)
+
+// Host is what the package needs of the explorer.
+type Host interface {
+	pane.Inputs
+	pane.Footer
+	pane.Navigator
+	pane.Stage
+	Quit()
+}
+
+// Assembler gets the registers of the earlier version of a kernel.
+type Assembler interface {
+	AssembleEarlier(*model.Module, *model.Function)
+}
+
+// Changes compares builds.
+type Changes struct {
+	host      Host
+	assembler Assembler
+}
+
+// New returns it.
+func New(host Host, assembler Assembler) *Changes { return &Changes{host, assembler} }
+
+// Feature returns its key.
+func (c *Changes) Feature() pane.Feature {
+	show := pane.Showing.On("D", "Diff against the last build", c.Show).About("compare changes")
+	return pane.Feature{Actions: []pane.Action{
+		show.Hinted(3, "diff", func(m pane.Mode) bool { return m.InCode() && c.canCompare() }),
+	}}
+}
+
+func (c *Changes) canCompare() bool {
+	w := c.host.Workspace()
+	return w.Earlier != nil || len(w.Inputs()) == 2
+}
+
+// Show compares this build with the last, or the second input with the first, and
+// opens the first changed function. From there it goes to the list of all.
+func (c *Changes) Show() {
+	if shown, ok := c.host.Mode().Report.(*comparison); ok {
+		c.host.ShowReport(shown.result.overview())
+		return
+	}
+	c.host.Say("Comparing… (esc stops)")
+	c.host.Await(func(last bool) bool {
+		switch {
+		case !last:
+		case c.canCompare():
+			c.compare()
+		default:
+			c.host.Say("There is no earlier build: open two inputs, or use --watch.")
+		}
+		return last
+	})
+}
+
+func (c *Changes) compare() {
+	w := c.host.Workspace()
+	earlier, before, now := w.Earlier, w.Snapshot, w.Snapshot
+	w.Tasks.Answer(func(ctx context.Context) (func(), error) {
+		if earlier != nil {
+			before = earlier.Wait(ctx)
+		} else {
+			second := slices.IndexFunc(now.Modules, func(m *model.Module) bool { return m.Input != now.Modules[0].Input })
+			before.Modules, now.Modules = now.Modules[:second], now.Modules[second:]
+		}
+		if len(before.Modules) == 0 {
+			return func() {
+				w.Failures = slices.Concat(before.Failures, now.Failures)
+				c.host.Quit()
+			}, nil
+		}
+		report, err := diff.Compare(ctx, before.Modules, now.Modules, now.Keep)
+		return func() {
+			r := &result{c, report, differing(report)}
+			c.host.Notify(nil)
+			c.host.ShowReport(r.overview())
+			if len(r.differing) > 0 && r.differing[0].Status == diff.Changed {
+				r.open(r.differing[0], 1, c.host.ShowReport)
+			}
+		}, err
+	})
+}
+
+// result is one comparison of two builds.
+type result struct {
+	*Changes
+	report    *diff.Report
+	differing []*diff.Function
+}
+
+// differing returns the functions that are not the same, the changed ones first.
+func differing(report *diff.Report) []*diff.Function {
+	functions := slices.DeleteFunc(slices.Clone(report.Functions), func(f *diff.Function) bool { return f.Status == diff.Same })
+	slices.SortStableFunc(functions, func(a, b *diff.Function) int { return int(a.Status) - int(b.Status) })
+	return functions
+}
+
+func statusStyle(status diff.Status) paint.Style {
+	return [...]paint.Style{
+		diff.Same: paint.Faint, diff.Changed: paint.Warning, diff.Added: paint.Added, diff.Removed: paint.Removed,
+	}[status]
+}
+
+func changeCounts(f *diff.Function) paint.Line {
+	return paint.Text(paint.Added, "+"+style.Count(f.Added)).Add(paint.Removed, " −"+style.Count(f.Removed))
+}
+
+// figureLine lists the figures that differ: "instr 40 → 31 · f64 9 → 0".
+func (c *Changes) figureLine(f *diff.Function) (line paint.Line) {
+	add := func(name string, before, after int64) {
+		if before == after {
+			return
+		}
+		if line != nil {
+			line = line.Add(paint.Faint, paint.Dot)
+		}
+		line = line.Add(paint.Faint, name+": ").Add(paint.Plain, style.Count(before)+" → "+style.Count(after))
+	}
+	before, hasBefore := workspace.OverlayOf[*ptxas.Figures](c.host.Workspace(), f.Old.Function)
+	after, hasAfter := workspace.OverlayOf[*ptxas.Figures](c.host.Workspace(), f.New.Function)
+	if hasBefore && hasAfter {
+		line = paint.Dim("registers: ").Add(paint.Plain, fmt.Sprint(before.Registers, " → ", after.Registers))
+		add("spilled bytes", before.SpillStoreBytes, after.SpillStoreBytes)
+	}
+	for _, figure := range f.Figures() {
+		add(code.ColumnName(figure.Column), figure.Old, figure.New)
+	}
+	if line == nil {
+		return paint.Dim("the figures are the same")
+	}
+	return line
+}

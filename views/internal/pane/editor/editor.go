@@ -1,0 +1,150 @@
+// Package editor opens the cursor's line in $EDITOR.
+package editor
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"ptxview/model"
+	"ptxview/model/source"
+	"ptxview/views/internal/pane"
+)
+
+// Host is what the package needs of the explorer.
+type Host interface {
+	pane.Inputs
+	pane.Footer
+	pane.Announcer
+	Cursor() pane.Cursor
+	// Exec gives the terminal to a command, and then calls done.
+	Exec(words []string, done func(error))
+}
+
+type editor struct {
+	host       Host
+	sourceLine func() source.Line
+	scratch    string // a file that the editor has open
+}
+
+// New returns the keys. sourceLine gives the line of source that the user is at.
+func New(host Host, sourceLine func() source.Line) pane.Feature {
+	e := &editor{host: host, sourceLine: sourceLine}
+	return pane.Feature{
+		Actions: []pane.Action{
+			pane.Taking.On("E", "Edit the source in $EDITOR", e.editSource),
+			pane.Taking.On("ctrl+e", "Edit the PTX in $EDITOR", e.editPTX),
+		},
+		Close: e.removeScratch,
+	}
+}
+
+func (e *editor) editSource() {
+	sheet := e.host.Cursor().Sheet
+	if why := sheet.MissingLines(); why != "" {
+		e.host.Say(why + " ctrl+e edits the PTX.")
+		return
+	}
+	line := e.sourceLine()
+	file, err := e.host.Workspace().Sources.Finder.Open(sheet.Module, line.File)
+	if err != nil {
+		e.host.Fail(fmt.Errorf("%w: --source-dir DIR says where to look", err))
+		return
+	}
+	e.edit(file.Path, line.Number, func() {
+		w := e.host.Workspace()
+		w.Sources = w.Sources.Anew()
+		e.host.Announce(pane.SourceFiles)
+	})
+}
+
+// editPTX opens the input itself where it is plain text, and otherwise a copy of the module.
+func (e *editor) editPTX() {
+	c := e.host.Cursor()
+	m, line := c.Sheet.Module, c.Place.Line
+	if m == nil {
+		return
+	}
+	if isPlainFile(m) {
+		e.edit(m.Input, line, func() {})
+		return
+	}
+	path, err := copyOf(m)
+	if err != nil {
+		e.host.Fail(err)
+		return
+	}
+	e.scratch = path
+	e.edit(path, max(line-m.Extent().Line+1, 1), func() {
+		e.removeScratch()
+		e.host.Say("That was a copy of the module, and is gone now.")
+	})
+}
+
+func isPlainFile(m *model.Module) bool {
+	if m.Input == "-" || m.Embedded || slices.Contains([]string{".gz", ".zst", ".lz4"}, filepath.Ext(m.Input)) {
+		return false
+	}
+	info, err := os.Stat(m.Input)
+	return err == nil && info.Mode().IsRegular()
+}
+
+func copyOf(m *model.Module) (path string, err error) {
+	text, err := m.Loader.Text(m.Extent())
+	if err != nil {
+		return "", err
+	}
+	file, err := os.CreateTemp("", "temporary-copy-*.ptx")
+	if err != nil {
+		return "", err
+	}
+	_, err = file.WriteString(text + "\n")
+	err = errors.Join(err, file.Close())
+	if err != nil {
+		_ = os.Remove(file.Name())
+	}
+	return file.Name(), err
+}
+
+func (e *editor) removeScratch() {
+	if e.scratch != "" {
+		_ = os.Remove(e.scratch)
+	}
+	e.scratch = ""
+}
+
+func (e *editor) edit(path string, line int, after func()) {
+	// An absolute path cannot pass for an option or an editor's command.
+	path, err := filepath.Abs(path)
+	if err != nil {
+		e.host.Fail(err)
+		return
+	}
+	program := cmp.Or(strings.TrimSpace(os.Getenv("EDITOR")), strings.TrimSpace(os.Getenv("VISUAL")), "vi")
+	e.host.Exec(editorCommand(program, path, line), func(err error) {
+		after()
+		if err != nil {
+			e.host.Fail(fmt.Errorf("$EDITOR: %w", err))
+		}
+	})
+}
+
+// editorCommand involves no shell: the editor's own words are split at spaces.
+func editorCommand(editor, path string, line int) []string {
+	words := strings.Fields(editor)
+	if _, err := exec.LookPath(editor); err == nil {
+		words = []string{editor}
+	}
+	switch strings.TrimSuffix(filepath.Base(words[0]), ".exe") {
+	case "code", "codium", "cursor":
+		return append(words, "--goto", fmt.Sprint(path, ":", line))
+	case "subl", "zed", "hx":
+		return append(words, fmt.Sprint(path, ":", line))
+	}
+	return append(words, fmt.Sprint("+", line), path)
+}

@@ -1,0 +1,117 @@
+package listing
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"sort"
+
+	"ptxview/views/internal/paint"
+	"ptxview/views/internal/pane"
+	"ptxview/views/internal/task"
+	"ptxview/views/internal/workspace"
+	"ptxview/views/style"
+)
+
+// layer is one feature's marks on the page.
+type layer struct {
+	label   string
+	marks   []pane.Mark // by statement
+	width   int         // of its column in the margin
+	finding task.Slot
+}
+
+// mark asks the features whose marks a change has put out of date.
+func (l *Listing) mark(change pane.Change) {
+	if l.analysis().Names == nil {
+		return
+	}
+	features := l.host.Features()
+	if l.layers == nil {
+		l.layers = make([]layer, len(features))
+	}
+	for i, f := range features {
+		if f.Marks != nil && change.Has(pane.Analysis|f.MarksAfter) {
+			l.layers[i].fill(l.host.Workspace().Tasks, f.Marks(l.page), l.sheet.IsSmall())
+		}
+	}
+}
+
+// fill finds the marks. The old ones stay meanwhile, unless they are of something else.
+func (y *layer) fill(tasks *task.Group, marking pane.Marking, small bool) {
+	y.finding.Cancel()
+	if marking.Find == nil || marking.Label != y.label {
+		*y = layer{label: marking.Label}
+	}
+	if marking.Find == nil {
+		return
+	}
+	run := tasks.Start
+	if small && !marking.Slow {
+		run = tasks.Now
+	}
+	run(&y.finding, func(ctx context.Context) (func(), error) {
+		marks, width := marking.Find(ctx), 0
+		for i := range marks {
+			width = max(width, marks[i].Margin.Width())
+		}
+		return func() { y.marks, y.width = marks, width }, nil
+	})
+}
+
+// before counts the marks on the statements before one.
+func (y *layer) before(statement int) int {
+	return sort.Search(len(y.marks), func(i int) bool { return y.marks[i].Statement >= statement })
+}
+
+func (y *layer) on(statement int) []pane.Mark {
+	return y.marks[y.before(statement):y.before(statement+1)]
+}
+
+// merged returns the marks on a row as one.
+func (l *Listing) merged(r row) (all pane.Mark) {
+	for i := range l.layers {
+		var mark pane.Mark
+		y := &l.layers[i]
+		if marks := y.on(int(r.statement)); len(marks) > 0 && r.kind == statementRow {
+			mark = marks[0]
+		}
+		if y.width > 0 {
+			all.Margin = all.Margin.Join(mark.Margin.Indent(y.width-mark.Margin.Width())).Add(paint.Plain, " ")
+		}
+		all.Shade = max(all.Shade, mark.Shade)
+		if all.Urgent {
+			continue
+		}
+		if mark.Urgent {
+			all.Urgent, all.Sign, all.Note = true, paint.Span{}, nil
+		}
+		all.Sign = cmp.Or(all.Sign, mark.Sign)
+		if len(mark.Note) > 0 {
+			all.Note = all.Note.Add(mark.Note[0].Style, "  ").Join(mark.Note)
+		}
+	}
+	return all
+}
+
+// footnote counts the marks that have a label: "is:f64  2 of 7 here".
+func (l *Listing) footnote() paint.Line {
+	i := slices.IndexFunc(l.layers, func(y layer) bool { return y.label != "" })
+	if i < 0 {
+		return nil
+	}
+	y := &l.layers[i]
+	note := paint.Text(paint.Accent, y.label)
+	if y.finding.Busy() {
+		return note
+	}
+	count := style.Count(len(y.marks)) + " here"
+	if len(y.on(l.statement())) > 0 {
+		count = fmt.Sprint(y.before(l.statement())+1, " of ", count)
+	}
+	if l.sheet.IsArriving() {
+		count += workspace.SoFar
+	}
+	return note.Add(paint.Faint, "  "+count)
+}

@@ -1,0 +1,121 @@
+// Package take exports and copies what is selected.
+package take
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"ptxview/views/internal/pane"
+	"ptxview/views/internal/workspace"
+)
+
+// Host is what the package needs of the explorer.
+type Host interface {
+	pane.Inputs
+	pane.Footer
+	pane.Navigator
+	FocusedPane() pane.Pane
+	MainPane() pane.Pane
+}
+
+// Outlets is where a selection can go.
+type Outlets struct {
+	// Pick, when set, takes the selection in place of a file.
+	Pick func(pane.Writer)
+	// Save writes a file. Unless replace is set, it fails with fs.ErrExist on one that exists.
+	Save     func(path string, replace bool, fill func(io.Writer) error) error
+	Terminal io.Writer // which has the clipboard
+}
+
+type taker struct {
+	Outlets
+	host Host
+}
+
+// New returns the keys.
+func New(host Host, outlets Outlets) pane.Feature {
+	t := taker{outlets, host}
+	on := func(key, name string, use func(*pane.Selection)) pane.Action {
+		return pane.Taking.On(key, name, func() { t.withSelection(use) })
+	}
+	export := on("e", "Export the selection as JSON", t.export).Hinted(9, "export", nil)
+	if outlets.Pick != nil {
+		export = export.Hinted(-1, "pick and quit", nil)
+	}
+	return pane.Feature{Actions: []pane.Action{
+		export,
+		on("y", "Copy the selection as text", func(s *pane.Selection) { t.copy(s, "text", s.Text) }),
+		on("Y", "Copy the selection as JSON", func(s *pane.Selection) { t.copy(s, "JSON", s.JSON) }),
+	}}
+}
+
+// withSelection runs use on what is selected, once it has all come or its pipe has gone quiet.
+func (t taker) withSelection(use func(*pane.Selection)) {
+	if at := t.host.Here(); at == workspace.Nowhere && !t.host.CanShow(at) {
+		return
+	}
+	t.host.Await(func(last bool) bool {
+		s := t.selection()
+		if s == nil || s.Unfinished && !last && !t.host.Workspace().Stalled {
+			return false
+		}
+		use(s)
+		return true
+	})
+}
+
+// selection asks the focused pane and the main one, and otherwise takes the sheet that the user is at.
+func (t taker) selection() *pane.Selection {
+	for _, p := range []pane.Pane{t.host.FocusedPane(), t.host.MainPane()} {
+		if selector, ok := p.(pane.Selector); ok {
+			if s := selector.Selection(); s != nil {
+				return s
+			}
+		}
+	}
+	w, at := t.host.Workspace(), t.host.Here()
+	if !w.Has(at) {
+		return nil
+	}
+	sheet := w.SheetAt(at)
+	return pane.SelectItems(sheet.Module, sheet.Items())
+}
+
+// taken says what was done with a selection.
+func (t taker) taken(s *pane.Selection, done string) {
+	if s.Taken != nil {
+		s.Taken()
+	}
+	if s.Unfinished {
+		done += ", as far as it has come"
+	}
+	t.host.Say(done + ".")
+}
+
+// clipboardBytes is about the most that terminals take.
+const clipboardBytes = 1 << 20
+
+// clipboard is a buffer that refuses to grow past what can be copied.
+type clipboard struct{ text bytes.Buffer }
+
+func (c *clipboard) Write(p []byte) (int, error) {
+	if c.text.Len()+len(p) > clipboardBytes {
+		return 0, errors.New("that is over 1 MiB, more than terminals take on the clipboard: e writes it to a file")
+	}
+	return c.text.Write(p)
+}
+
+func (t taker) copy(s *pane.Selection, format string, write pane.Writer) {
+	t.host.Workspace().Tasks.Answer(func(ctx context.Context) (func(), error) {
+		var copied clipboard
+		err := write(ctx, &copied)
+		return func() {
+			_, _ = io.WriteString(t.Terminal, ansi.SetSystemClipboard(copied.text.String()))
+			t.taken(s, "Copied "+s.What+" as "+format)
+		}, err
+	})
+}

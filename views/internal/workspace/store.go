@@ -1,0 +1,141 @@
+package workspace
+
+import (
+	"context"
+	"iter"
+	"slices"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/singleflight"
+
+	"ptxview/model"
+	"ptxview/model/analysis"
+	"ptxview/search"
+	"ptxview/views/internal/task"
+)
+
+// Store takes in the modules of one load, and keeps what is parsed from them.
+// It is safe for concurrent use.
+type Store struct {
+	Index search.Index
+	// Keep picks the functions to show. It is nil for all.
+	Keep func(*model.Function) bool
+	// Changed receives when there is a newer snapshot. Changes merge into one.
+	Changed chan struct{}
+	// Resume lets the loading go on. It pauses at its first function, to leave the
+	// cores to the first frame.
+	Resume   func()
+	resumed  context.Context
+	finished chan struct{}
+
+	mutex    sync.Mutex
+	latest   Snapshot
+	analysed map[int]*analysis.Module
+	pages    pageCache
+
+	reading singleflight.Group // of pages
+}
+
+const longestPause = 25 * time.Millisecond
+
+func newStore(modules iter.Seq2[*model.Module, error], keep func(*model.Function) bool) *Store {
+	s := &Store{Keep: keep, Changed: make(chan struct{}, 1), finished: make(chan struct{})}
+	s.analysed = map[int]*analysis.Module{}
+	s.latest = Snapshot{Store: s, Loading: true}
+	s.resumed, s.Resume = context.WithTimeout(context.Background(), longestPause)
+	go func() {
+		defer close(s.finished)
+		err := task.Guard(func() error { s.read(modules); return nil })
+		s.publish(func(next *Snapshot) {
+			next.Loading = false
+			if err != nil {
+				next.Failures = append(next.Failures, err)
+			}
+		})
+	}()
+	return s
+}
+
+func (s *Store) read(modules iter.Seq2[*model.Module, error]) {
+	var previous *model.Module
+	for m, err := range modules {
+		if err != nil {
+			s.publish(func(next *Snapshot) { next.Failures = append(next.Failures, err) })
+			continue
+		}
+		replaces := previous != nil && previous.Partial && sameModule(previous, m)
+		if replaces {
+			// The last item of a snapshot may have grown since.
+			settled := len(previous.Items) - 1
+			s.Index.Add(m, s.shown(m.Items[min(settled, len(m.Items)):]))
+			s.Index.Remove(previous, s.shown(previous.Items[settled:]))
+		} else {
+			s.Index.Add(m, s.shown(m.Items))
+		}
+		s.publish(func(next *Snapshot) {
+			if replaces {
+				next.count(previous, -1)
+				next.Modules = next.Modules[:len(next.Modules)-1]
+			}
+			next.Modules = append(next.Modules, m)
+			next.count(m, 1)
+		})
+		previous = m
+		if len(m.Functions) > 0 {
+			<-s.resumed.Done()
+		}
+	}
+}
+
+func (s *Store) publish(change func(*Snapshot)) {
+	s.mutex.Lock()
+	change(&s.latest)
+	s.latest.serial++
+	s.mutex.Unlock()
+	select {
+	case s.Changed <- struct{}{}:
+	default:
+	}
+}
+
+// Latest returns what has been loaded so far.
+func (s *Store) Latest() Snapshot {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	latest := s.latest
+	latest.Modules = slices.Clone(latest.Modules)
+	return latest
+}
+
+// Wait returns the last snapshot, unless ctx ends first.
+func (s *Store) Wait(ctx context.Context) Snapshot {
+	s.Resume()
+	select {
+	case <-s.finished:
+	case <-ctx.Done():
+	}
+	return s.Latest()
+}
+
+// Shows reports whether a function, or nil, is among those that the user asked for.
+func (s *Store) Shows(f *model.Function) bool { return f == nil || s.Keep == nil || s.Keep(f) }
+
+func (s *Store) shown(items []*model.Item) []*model.Item {
+	return slices.DeleteFunc(slices.Clone(items), func(item *model.Item) bool { return !s.Shows(item.Function) })
+}
+
+// Definitions returns the functions to show of a module, without its prototypes.
+func (s *Store) Definitions(m *model.Module) []*model.Function {
+	return slices.DeleteFunc(slices.Clone(m.Functions), func(f *model.Function) bool { return !f.Defined || !s.Shows(f) })
+}
+
+// Analysed returns the module in a slot with its analyses.
+func (s *Store) Analysed(slot int, m *model.Module) *analysis.Module {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if known := s.analysed[slot]; known == nil || known.Module != m {
+		s.analysed[slot] = analysis.New(m)
+	}
+	return s.analysed[slot]
+}

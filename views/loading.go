@@ -1,0 +1,89 @@
+package views
+
+import (
+	"context"
+	"time"
+
+	"ptxview/views/internal/paint"
+	"ptxview/views/internal/pane"
+	"ptxview/views/internal/task"
+	"ptxview/views/internal/workspace"
+)
+
+const (
+	// firstWait is how long the first frame may wait for something to show.
+	firstWait = 50 * time.Millisecond
+	// snapshotInterval keeps a fast load from spending its time on frames.
+	snapshotInterval = 50 * time.Millisecond
+	// stallAfter is how long an input must be quiet before what has come counts as all there is.
+	stallAfter = 500 * time.Millisecond
+)
+
+// open starts a load, with a context of its own.
+func (e *explorer) open(load func(context.Context) Loading) *workspace.Workspace {
+	return workspace.Open(e.tasks.NewGroup(e.tasks.Context), load, e.config.Keep)
+}
+
+// prepare waits a moment for the first function, and reports whether there is, or
+// may yet be, anything to show.
+func (e *explorer) prepare() bool {
+	w := e.load
+	for deadline := time.After(firstWait); w.Kernels+w.Functions == 0 && w.Loading; {
+		select {
+		case <-w.Changed:
+			w.Snapshot = w.Latest()
+		case <-deadline:
+			return true
+		}
+	}
+	return len(w.Modules) > 0
+}
+
+func (e *explorer) start() {
+	e.takeSnapshot()
+	if e.config.Line > 0 {
+		e.goToLine(e.config.Input, e.config.Line)
+	}
+	if e.config.Baseline != nil {
+		e.load.Earlier = e.open(e.config.Baseline).Store
+		e.showChanges()
+	}
+	e.watch()
+}
+
+// takeSnapshot brings the screen up to what has been loaded, and does so again when there is more.
+func (e *explorer) takeSnapshot() {
+	w := e.load
+	w.Snapshot = w.Latest()
+	if !w.Loading && len(w.Modules) == 0 {
+		e.Quit()
+		return
+	}
+	e.Announce(pane.Modules)
+	e.tell()
+	e.keyboard.tryAwaited()
+	if !w.Loading {
+		if len(w.Failures) > 0 {
+			e.Notify(paint.Text(paint.Error, w.Failures[0].Error()).Add(paint.Faint, " (! lists all)"))
+		}
+		return
+	}
+	changed, quiet := w.Changed, time.After(stallAfter)
+	if w.Stalled {
+		quiet = nil
+	}
+	w.Tasks.Start(new(task.Slot), func(ctx context.Context) (func(), error) {
+		paced, stalled := time.After(snapshotInterval), false
+		select {
+		case <-changed:
+		case <-quiet:
+			stalled = true
+		case <-ctx.Done():
+		}
+		<-paced
+		return func() {
+			w.Stalled = stalled
+			e.takeSnapshot()
+		}, nil
+	})
+}

@@ -1,0 +1,118 @@
+package views
+
+import (
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func exported(t *testing.T, text string) (names []string, lines []int) {
+	t.Helper()
+	var document struct {
+		Modules []struct {
+			Variables []struct{ Name string }
+			Functions []struct {
+				Name         string
+				Instructions []struct{ Line int }
+			}
+		}
+	}
+	if err := json.Unmarshal([]byte(text), &document); err != nil {
+		t.Fatalf("%v in %q", err, text)
+	}
+	for _, v := range document.Modules[0].Variables {
+		names = append(names, v.Name)
+	}
+	for _, f := range document.Modules[0].Functions {
+		names = append(names, f.Name)
+		for _, instruction := range f.Instructions {
+			lines = append(lines, instruction.Line)
+		}
+	}
+	return names, lines
+}
+
+// savingTo stands in for the file system.
+func savingTo(saved map[string]string) func(*Config) {
+	return func(c *Config) {
+		c.Save = func(path string, replace bool, fill func(io.Writer) error) error {
+			if _, exists := saved[path]; exists && !replace {
+				return fs.ErrExist
+			}
+			var text strings.Builder
+			err := fill(&text)
+			saved[path] = text.String()
+			return err
+		}
+	}
+}
+
+func TestExportTakesTheSelection(t *testing.T) {
+	const all = "[10 11 13 14 15 18 19 20 22 23 24]"
+	for _, test := range []struct{ keys, path, want string }{
+		{"e", "sum.json", "[sum] " + all},
+		{"g e", "tour.json", "[greeting half twice sum] " + all},
+		{": 5 enter e", "half.json", "[half] []"},
+		{": 1 3 enter e", "sum-13.json", "[sum] [13]"},
+		{": 1 1 enter v j j j e x", "x", "[sum] [11 13 14]"},
+		{"/ t w i c e enter e", "twice.json", "[twice] [32 33 34 35]"},
+		{"t G e", "twice.json", "[twice] [32 33 34 35]"},
+	} {
+		saved := map[string]string{}
+		openTour(t, savingTo(saved)).press(test.keys + " enter").shows("Exported")
+		if got := fmt.Sprint(exported(t, saved[test.path])); got != test.want {
+			t.Errorf("%s wrote %s, want %s", test.keys, got, test.want)
+		}
+	}
+}
+
+func TestExportAsksBeforeItOverwrites(t *testing.T) {
+	saved := map[string]string{"sum.json": "mine"}
+	u := openTour(t, savingTo(saved))
+	u.press("e enter").shows("Overwrite it?")
+	u.press("enter").shows("Nothing was written")
+	if saved["sum.json"] != "mine" {
+		t.Fatal("enter overwrote the file")
+	}
+	u.press("e enter y")
+	if !strings.HasPrefix(saved["sum.json"], `{"schema":1`) {
+		t.Fatal("y did not overwrite the file")
+	}
+}
+
+func TestExportRefusesNamesThatMislead(t *testing.T) {
+	saved := map[string]string{}
+	u := open(t, 80, 24, file{"tour.ptx", tour}, savingTo(saved))
+	u.answer("e", "-").shows("use --pick for standard output")
+	u.answer("ctrl+u", "cut.ptx").shows("this is JSON, not PTX")
+	u.answer("ctrl+u", "cut.json").shows("Exported")
+	if len(saved) != 1 {
+		t.Errorf("wrote %v", slices.Collect(maps.Keys(saved)))
+	}
+}
+
+func TestASuggestedNameStaysInTheFolder(t *testing.T) {
+	open(t, 80, 24, file{"../-rf $(x).ptx", tour}).press("g e").shows("Export the module to rf___x.json")
+}
+
+func TestCopy(t *testing.T) {
+	u := openTour(t).line(13).press("v j y Y")
+	var copied []string
+	for _, match := range regexp.MustCompile("\x1b]52;c;([^\a]*)\a").FindAllStringSubmatch(u.output.String(), -1) {
+		text, _ := base64.StdEncoding.DecodeString(match[1])
+		copied = append(copied, string(text))
+	}
+	if len(copied) != 2 || copied[0] != "add.u32 %r1, %r1, 1;\n  setp.lt.u32 %p1, %r1, 9;" {
+		t.Fatalf("copied %q", copied)
+	}
+	if _, lines := exported(t, copied[1]); !slices.Equal(lines, []int{14}) {
+		t.Errorf("the JSON has lines %v", lines)
+	}
+}
