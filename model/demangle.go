@@ -33,6 +33,22 @@ func Demangle(name string) string {
 	return demangle.Filter(name, demangle.MaxLength(maxDemangledLog2))
 }
 
+// SourceName returns a symbol's name as its source has it, with its namespaces and
+// without arguments. A function's static variable is known by its own name alone.
+func SourceName(symbol string) string {
+	// nvcc numbers the second variable of one name: _ZZ1kvE4tile_$_0.
+	mangled, _, _ := strings.Cut(symbol, "_$_")
+	demangled := Demangle(mangled)
+	if demangled == mangled {
+		return symbol
+	}
+	local := strings.LastIndex(demangled, "::")
+	if local >= 0 && strings.HasPrefix(symbol, "_ZZ") && !strings.ContainsAny(demangled[local:], ")>") {
+		return demangled[local+len("::"):]
+	}
+	return readableNames(mangled, false).Plain
+}
+
 func isMangled(name string) bool {
 	return len(name) <= maxMangled && (strings.HasPrefix(name, "_Z") || strings.HasPrefix(name, "_R"))
 }

@@ -22,6 +22,8 @@ type Diagnostic struct {
 	Column   int
 	Severity Severity
 	Message  string
+	// Unjudged marks a warning about something that may or may not be an error.
+	Unjudged bool
 }
 
 // SortDiagnostics puts diagnostics in file order.

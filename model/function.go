@@ -58,8 +58,9 @@ type Function struct {
 	InstructionCount int
 	Mnemonics        []MnemonicCount // in order of first appearance
 	Labels           []Label
-	Variables        []Variable // those of the body that are in memory: no registers, no call parameters
-	HasLineInfo      bool       // the body holds a .loc
+	Variables        []Variable   // those of the body that are in memory: no registers, no call parameters
+	Files            []SourceFile // the .file directives that have strayed into the body
+	HasLineInfo      bool         // the body holds a .loc
 
 	names atomic.Pointer[Names]
 }

@@ -8,7 +8,9 @@
 package model
 
 import (
+	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 )
@@ -20,6 +22,26 @@ type Origin struct {
 	Embedded bool        // inside a binary: lines count in the module's own text
 	Modified time.Time   // zero for a pipe
 	Cache    *CacheEntry // set for a kernel in a Triton cache
+	Folder   string      // the folder that the user named, if Input was found in one
+	Build    *Build      // set where a binary or its dump records it
+}
+
+// Place names the input, with the archive member in parentheses.
+func (o Origin) Place() string {
+	if o.Member == "" {
+		return o.Input
+	}
+	return o.Input + "(" + o.Member + ")"
+}
+
+// Build is what a fat binary records of how a module is assembled.
+type Build struct {
+	Options []string // for ptxas
+}
+
+// Relocatable reports whether the module was built to be linked with others. A nil Build is not.
+func (b *Build) Relocatable() bool {
+	return b != nil && (slices.Contains(b.Options, "--compile-only") || slices.Contains(b.Options, "-c"))
 }
 
 // CacheEntry is what Triton's cache records beside a kernel.
@@ -28,6 +50,8 @@ type CacheEntry struct {
 	Warps       int
 	Stages      int
 	SharedBytes int64 // dynamic shared memory to launch with
+	// Settings holds whatever else shapes the machine code or the launch, as "maxnreg=128, num_ctas=2".
+	Settings string
 }
 
 // Module is the outline of one PTX module.
@@ -58,7 +82,21 @@ type Module struct {
 type SourceFile struct {
 	Index int
 	Path  string
+	Size  int64 // in bytes, or 0 if the compiler did not record it
 	Line  int
+}
+
+// Bare returns a module with only this one's place and targets, to keep for messages
+// without keeping its outline and text.
+func (m *Module) Bare() *Module { return &Module{Origin: m.Origin, Index: m.Index, Targets: m.Targets} }
+
+// Name returns how messages call the module. Inside a binary lines count in each
+// module, so it has a number there: "lib.a(x.o)#2".
+func (m *Module) Name() string {
+	if m.Embedded {
+		return m.Place() + "#" + strconv.Itoa(m.Index)
+	}
+	return m.Place()
 }
 
 // Target returns the architecture that the module declares, such as "sm_90a",
@@ -95,6 +133,43 @@ func (m *Module) ItemAt(line int) *Item {
 		return nil
 	}
 	return m.Items[i]
+}
+
+// ItemOf returns the item of one of the module's functions.
+func (m *Module) ItemOf(f *Function) *Item {
+	i, _ := slices.BinarySearchFunc(m.Items, f.Extent.Offset, func(item *Item, offset int64) int {
+		return cmp.Compare(item.Offset, offset)
+	})
+	return m.Items[i]
+}
+
+// Damage returns the syntax errors that can change an answer about some functions:
+// those in them, and those between any.
+func (m *Module) Damage(functions []*Function) (damage []Diagnostic) {
+	if len(m.Diagnostics) == 0 {
+		return nil
+	}
+	asked := map[*Function]bool{nil: true}
+	for _, f := range functions {
+		asked[f] = true
+	}
+	for _, d := range m.Diagnostics {
+		if item := m.ItemAround(d); item == nil || asked[item.Function] {
+			damage = append(damage, d)
+		}
+	}
+	return damage
+}
+
+// ItemAround returns the last item that starts at or before a diagnostic, or nil.
+func (m *Module) ItemAround(d Diagnostic) *Item {
+	after, _ := slices.BinarySearchFunc(m.Items, d, func(item *Item, d Diagnostic) int {
+		return cmp.Or(item.Line-d.Line, item.Column-d.Column, -1)
+	})
+	if after == 0 {
+		return nil
+	}
+	return m.Items[after-1]
 }
 
 // Extent returns the text that an assembler would take as this module: from its

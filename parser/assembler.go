@@ -99,7 +99,8 @@ func (a *assembler) startModule() {
 		above = append(above, piece{Item: item})
 	}
 	above = append(above, a.loose...)
-	a.module, a.loose = &model.Module{Origin: a.module.Origin, Index: a.module.Index}, nil
+	a.module, a.loose = &model.Module{Origin: a.options.Origin, Index: a.module.Index}, nil
+	a.isPTX = false
 	warned := false
 	for _, p := range above {
 		if p.Kind.IsPTX() {
@@ -139,9 +140,14 @@ func (a *assembler) attach(p piece) {
 		if a.options.Spool != nil {
 			a.options.Spool.share(p.Function)
 		}
+		m.Files = append(m.Files, p.Function.Files...)
 		m.Functions, a.isPTX = append(m.Functions, p.Function), true
 	case model.VariableItem:
 		m.Variables, a.isPTX = append(m.Variables, p.Variables...), true
+	case model.ForeignItem:
+		if p.Name == optionsSetting && !a.isPTX {
+			m.Build = &model.Build{Options: p.Args}
+		}
 	case model.DirectiveItem:
 		a.isPTX = a.isPTX || p.Name == ".version" || p.Name == ".target"
 		applyDirective(m, p.Item)
@@ -161,12 +167,23 @@ func applyDirective(m *model.Module, item *model.Item) {
 	case item.Name == ".address_size":
 		m.AddressSize = int(number)
 	case item.Name == ".file" && len(item.Args) > 1:
-		path := strings.Trim(item.Args[1], `"`)
-		if len(item.Args) > 2 && item.Args[2][0] == '"' {
-			path += "/" + strings.Trim(item.Args[2], `"`)
-		}
-		m.Files = append(m.Files, model.SourceFile{Index: int(number), Path: path, Line: item.Line})
+		m.Files = append(m.Files, sourceFile(item.Args, item.Line))
 	}
+}
+
+// sourceFile reads the arguments of a .file: index ["folder"] "name" [, time, size].
+func sourceFile(args []string, line int) model.SourceFile {
+	index, _ := strconv.ParseInt(args[0], 0, 0)
+	file := model.SourceFile{Index: int(index), Path: strings.Trim(args[1], `"`), Line: line}
+	rest := args[2:]
+	if len(rest) > 0 && rest[0][0] == '"' {
+		file.Path += "/" + strings.Trim(rest[0], `"`)
+		rest = rest[1:]
+	}
+	if len(rest) == 2 {
+		file.Size, _ = strconv.ParseInt(rest[1], 0, 64)
+	}
+	return file
 }
 
 // finish returns the module as it stands. Later items are appended past the ends

@@ -30,7 +30,7 @@ func (p *parser) item() *model.Item {
 		p.token(model.Comment, p.paddingEnd())
 	case p.framingAt(start):
 		item.Kind = model.ForeignItem
-		p.framing()
+		p.framing(item)
 	case p.misspeltFunction() != "":
 		item.Kind, item.Function = model.FunctionItem, p.readFunction()
 	case p.startsFragment():
@@ -67,12 +67,18 @@ func (p *parser) dottedItem(item *model.Item) {
 		}
 	case s.Kind == model.Directive:
 		item.Kind, item.Name = model.DirectiveItem, p.keep(s.Name)
-		for _, o := range s.Operands {
-			item.Args = append(item.Args, p.keep(o.Span.In(p.src)))
-		}
+		item.Args = p.arguments(s)
 	default:
 		item.Kind = model.InvalidItem
 	}
+}
+
+// arguments returns a directive's operands as they are written.
+func (p *parser) arguments(s *model.Statement) (args []string) {
+	for _, o := range s.Operands {
+		args = append(args, p.keep(o.Span.In(p.src)))
+	}
+	return args
 }
 
 // startsFragment reports whether statements with no function around them come
@@ -155,9 +161,17 @@ func (p *parser) framingAt(i int) bool {
 	return strings.HasSuffix(p.lineAhead(i), ":")
 }
 
+// optionsSetting is the one setting of a dump that is kept, as its item's Name and Args.
+const optionsSetting = "ptxasOptions"
+
 // framing reads cuobjdump's headings, each with the settings under it.
-func (p *parser) framing() {
+func (p *parser) framing(item *model.Item) {
 	for {
+		options, found := strings.CutPrefix(p.src[p.pos:p.lineEnd(p.pos)], optionsSetting+" =")
+		if found {
+			item.Name = optionsSetting
+			item.Args = strings.Fields(p.keep(options))
+		}
 		p.token(model.Comment, p.lineEnd(p.pos))
 		heading := p.line
 		c := p.skipSpace()

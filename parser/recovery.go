@@ -123,12 +123,19 @@ func (p *parser) leavesFunction(c byte) bool {
 	case '.':
 		switch word := p.keywordAhead(); keywordOf(word) {
 		case moduleWord:
-			return true
+			return p.depth == 0 || !p.fitsInBody()
 		case functionWord:
 			return word == ".entry" || p.depth == 0 && !p.bare || !p.prototypeAhead()
 		}
 	}
 	return false
+}
+
+// fitsInBody reports whether a top-level directive can be read as one statement of a
+// body that it has strayed into, as GCC's .file does. The body then stays whole.
+func (p *parser) fitsInBody() bool {
+	word := p.peekWord()
+	return word == ".file" || word == ".alias" || word == ".address_size"
 }
 
 // keywordAhead returns the first dotted word at the scanner that is no linkage.

@@ -50,7 +50,9 @@ func (p *parser) block(depth int) bool {
 		case p.atEnd() || p.leavesFunction(c):
 			return false
 		default:
-			p.noteVariables(p.recovering((*parser).statement))
+			s := p.recovering((*parser).statement)
+			p.noteVariables(s)
+			p.noteFile(s)
 		}
 	}
 }
@@ -63,6 +65,13 @@ func (p *parser) noteVariables(s *model.Statement) {
 		if v.Space != "reg" && v.Space != "param" {
 			p.function.Variables = append(p.function.Variables, v)
 		}
+	}
+}
+
+func (p *parser) noteFile(s *model.Statement) {
+	if p.outlining && s.Kind == model.Directive && s.Name == ".file" && len(s.Operands) > 1 {
+		p.function.Files = append(p.function.Files, sourceFile(p.arguments(s), s.Line))
+		p.atMost(len(p.function.Files), p.limits.entries, "`.file` directives in one function")
 	}
 }
 

@@ -13,12 +13,12 @@ import (
 var layers = []string{
 	"internal", "model/isa", "model", "model/scope", "model/source", "model/layout", "model/internal", "model/flow",
 	"model/analysis", "model/figure", "model/explain", "model/check", "model/occupancy", "model/ptxas", "model/stats",
-	"model/export", "model/diff", "search/query", "search", "views", "parser", "cmd",
+	"model/export", "model/diff", "search/query", "search/guard", "search", "views", "parser", "cmd",
 }
 
 func layerOf(path string) int {
 	path = strings.TrimPrefix(path, "ptxview/")
-	if strings.HasPrefix(path, "model/") || path == "search/query" {
+	if strings.HasPrefix(path, "model/") || strings.HasPrefix(path, "search/") {
 		return slices.Index(layers, strings.Join(strings.Split(path, "/")[:2], "/"))
 	}
 	top, _, _ := strings.Cut(path, "/")

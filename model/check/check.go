@@ -1,7 +1,7 @@
 // Package check finds what ptxas would reject in a module, without ptxas.
 //
 // In a module whose .version is newer than the instruction table, what is merely
-// unknown is a warning.
+// unknown is a warning that is marked as unjudged.
 package check
 
 import (
@@ -74,14 +74,13 @@ func New(m *analysis.Module) *Checker {
 		}
 	}
 	for _, d := range c.module.Diagnostics {
-		after, _ := slices.BinarySearchFunc(c.module.Items, d, func(item *model.Item, d model.Diagnostic) int {
-			return cmp.Or(item.Line-d.Line, item.Column-d.Column, -1)
-		})
 		var function *model.Function
-		if after > 0 {
-			item := c.module.Items[after-1]
-			function, c.broken[item] = item.Function, true
+		if item := c.module.ItemAround(d); item != nil {
+			function = item.Function
+			c.broken[item] = true
 		}
+		// What the parser can step over, such as text above the header, ptxas still rejects.
+		d.Severity = model.Error
 		c.syntax[function] = append(c.syntax[function], d)
 	}
 	return c

@@ -81,7 +81,7 @@ func TestHeadersAndPlaces(t *testing.T) {
 			"}\n.section .debug_str {\nL: .b8 0 }", "4:1 error, 8:1 error"},
 		{"newer than the table", ".version 11.0\n.target sm_200\n.fresh 1\n.global .q7 x;\n.entry k() { warp.x; mov.b32 r, 0; }",
 			"1:1 warning, 2:1 warning, 3:1 warning, 4:13 warning, 5:14 warning, 5:30 error"},
-		{"fragment", ".reg .b32 %r<2>;\nadd.s32 %r1, %r7, x;\n@%p1 bra L;\nadd.s33 %r1, %r1, 1;", "1:1 warning, 4:4 error"},
+		{"fragment", ".reg .b32 %r<2>;\nadd.s32 %r1, %r7, x;\n@%p1 bra L;\nadd.s33 %r1, %r1, 1;", "1:1 error, 4:4 error"},
 		{"a broken declaration excuses its names", header + ".entry k() {\n.reg .b32 [%r<4>;\nmov.b32 %r1, %r2;\n}", "5:11 error"},
 		{"columns in one line", header + ".entry a() { bra x; } .entry b() { bra y;\n  bra z; }", "4:18 error, 4:40 error, 5:7 error"},
 		{"a modifier after a guard", header + ".entry k() { .reg .pred p;\n@p ret.bad; }", "5:7 error"},

@@ -59,7 +59,7 @@ func isStray(item *model.Item) bool {
 func (p *pass) inside(item *model.Item, check func(*pass)) {
 	body, err := p.module.Body(item.Extent)
 	if err != nil {
-		p.warnf(atItem(item), "this is not checked: %v", err)
+		p.unjudgedf(atItem(item), "this is not checked: %v", err)
 		return
 	}
 	inner := pass{Checker: p.Checker, body: body}

@@ -67,7 +67,7 @@ func (p *pass) hasOwnError(item *model.Item) bool {
 func (p *pass) noHeader(first *model.Item) {
 	isFragment := func(f *model.Function) bool { return f.Kind == model.Fragment }
 	if p.module.Targets == nil && slices.ContainsFunc(p.module.Functions, isFragment) {
-		p.warnf(atItem(first), "this is a fragment with no header, so its names, version and target are not checked")
+		p.errorf(atItem(first), "these statements have no header and no function around them: ptxas takes only a whole module")
 	} else if !p.hasOwnError(first) {
 		p.errorf(atItem(first), "a module starts with `.version` and `.target`, as in `.version 8.0 .target sm_80`")
 	}
@@ -76,7 +76,7 @@ func (p *pass) noHeader(first *model.Item) {
 func (p *pass) checkVersion(item *model.Item) {
 	switch {
 	case p.version > isa.NewestVersion:
-		p.warnf(atItem(item), "PTX %s is newer than the %s that ptxview knows, so what it does not know is only a warning",
+		p.warnf(atItem(item), "PTX %s is newer than the %s that ptxview knows, so what it does not know cannot be judged",
 			p.version, isa.NewestVersion)
 	case !p.version.Known():
 		p.errorf(atItem(item), "there is no PTX version %s: the newest is %s", quote(p.module.Version), isa.NewestVersion)

@@ -196,18 +196,13 @@ func (p *pass) aliasFault(item *model.Item, aliased map[string]bool) string {
 	return ""
 }
 
-// isSystemCall reports whether the driver defines a function, whatever its linkage.
-func isSystemCall(name string) bool {
-	return slices.Contains([]string{"vprintf", "vfprintf", "malloc", "free", "__assertfail", "__profile", "__cuda_syscall"}, name)
-}
-
 func checkPrototypes(p *pass, aliased map[string]bool) {
 	if p.module.Partial || p.module.Version == "" {
 		return
 	}
 	for item := range p.items(model.FunctionItem) {
 		f := item.Function
-		if s := p.table.Lookup(f.Name); s != nil && s.Item == item && !f.Defined && f.Linkage != "extern" && !aliased[f.Name] && !isSystemCall(f.Name) {
+		if s := p.table.Lookup(f.Name); s != nil && s.Item == item && !f.Defined && f.Linkage != "extern" && !aliased[f.Name] && !scope.DriverSupplies(f.Name) {
 			p.errorf(atFunction(f), "%s is never defined: if another module defines it, declare it `.extern`", quote(f.Name))
 		}
 	}

@@ -42,14 +42,24 @@ func atFunction(f *model.Function) place {
 }
 
 func (p *pass) report(at place, severity model.Severity, message string) {
-	if len(p.inBody)+len(p.diagnostics) > 2*maxDiagnostics {
-		return
+	p.add(at, model.Diagnostic{Severity: severity, Message: message})
+}
+
+func (p *pass) add(at place, d model.Diagnostic) {
+	switch {
+	case len(p.inBody)+len(p.diagnostics) > 2*maxDiagnostics:
+	case at.column == 0:
+		d.Column = int(at.offset)
+		p.inBody = append(p.inBody, d)
+	default:
+		d.Line, d.Column = at.line, at.column
+		p.diagnostics = append(p.diagnostics, d)
 	}
-	if at.column == 0 {
-		p.inBody = append(p.inBody, model.Diagnostic{Column: int(at.offset), Severity: severity, Message: message})
-	} else {
-		p.diagnostics = append(p.diagnostics, model.Diagnostic{Line: at.line, Column: at.column, Severity: severity, Message: message})
-	}
+}
+
+// unjudgedf reports something that may or may not be an error.
+func (p *pass) unjudgedf(at place, format string, args ...any) {
+	p.add(at, model.Diagnostic{Severity: model.Warning, Message: fmt.Sprintf(format, args...), Unjudged: true})
 }
 
 func (p *pass) errorf(at place, format string, args ...any) {
@@ -63,7 +73,7 @@ func (p *pass) warnf(at place, format string, args ...any) {
 // unknownf reports something that a later version of PTX may have made legal.
 func (p *pass) unknownf(at place, format string, args ...any) {
 	if p.version > isa.NewestVersion {
-		p.warnf(at, format, args...)
+		p.unjudgedf(at, format, args...)
 	} else {
 		p.errorf(at, format, args...)
 	}

@@ -27,8 +27,8 @@ func (c *comparer) load(f *Function, old, new *analysis.Function) {
 		}
 	}
 	c.result = f.aligned
-	c.old.encode(cmp.Or(f.Old.unit, f.New.unit), old.Names(), oldHeader)
-	c.new.encode(cmp.Or(f.New.unit, f.Old.unit), new.Names(), newHeader)
+	c.old.encode(cmp.Or(f.Old.unit, f.New.unit).identity, old.Names(), oldHeader)
+	c.new.encode(cmp.Or(f.New.unit, f.Old.unit).identity, new.Names(), newHeader)
 }
 
 // longFunction is the number of lines above which aligning again would be felt.

@@ -8,6 +8,7 @@ import (
 	"ptxview/internal/lazy"
 	"ptxview/model"
 	"ptxview/model/diff/internal/align"
+	"ptxview/model/isa"
 )
 
 // Declaration is a difference at a module's top level: in a variable, in the
@@ -19,11 +20,15 @@ type Declaration struct {
 	// Minor marks what changes with the compiler and not with the code: the
 	// .version, and the empty objects of C++ headers.
 	Minor bool
+
+	oldItem, newItem *model.Item
+	module           *model.Module // of the new build, or nil if that has no partner for the old one's
 }
 
 // entry is one thing that a module declares.
 type entry struct {
 	unit    *unit
+	item    *model.Item
 	name    string
 	line    int
 	text    string
@@ -37,15 +42,20 @@ var numbered = lazy.Regexp(`^(\$str|_\$_str|__unnamed_|\$LC|assert[A-Z][a-z]+_|p
 func (b *builds) compareDeclarations(ctx context.Context) ([]Declaration, error) {
 	var declarations []Declaration
 	compare := func(old, new *unit) error {
-		olds, err := old.entries()
+		olds, err := old.entries(new != nil)
 		if err != nil {
 			return err
 		}
-		news, err := new.entries()
+		news, err := new.entries(old != nil)
 		if err != nil {
 			return err
 		}
-		declarations = append(declarations, compareEntries(olds, news)...)
+		for _, d := range compareEntries(olds, news) {
+			if new != nil {
+				d.module = new.Module
+			}
+			declarations = append(declarations, d)
+		}
 		return ctx.Err()
 	}
 	for _, u := range b.new {
@@ -65,13 +75,13 @@ func (b *builds) compareDeclarations(ctx context.Context) ([]Declaration, error)
 }
 
 // entries lists the declarations of a module, which may be nil.
-func (u *unit) entries() ([]*entry, error) {
+func (u *unit) entries(withDirectives bool) ([]*entry, error) {
 	if u == nil {
 		return nil, nil
 	}
 	var entries []*entry
 	for _, item := range u.Module.Items {
-		e := entry{unit: u, name: item.Name, line: item.Line}
+		e := entry{unit: u, item: item, name: item.Name, line: item.Line}
 		switch {
 		case item.Kind == model.FunctionItem && !item.Function.Defined && u.standsFor(item):
 			e.name = item.Function.Name
@@ -79,7 +89,7 @@ func (u *unit) entries() ([]*entry, error) {
 			e.name, e.minor = item.Variables[0].Name, isEmptyObject(item.Variables[0])
 		case item.Kind == model.InvalidItem:
 		case item.Kind == model.DirectiveItem && item.Name != ".file" && item.Name != ".loc" &&
-			item.Name != ".nv_intermediate_source_section" && u.partner != nil:
+			item.Name != ".nv_intermediate_source_section" && withDirectives:
 			e.minor = item.Name == ".version"
 		default:
 			continue
@@ -130,12 +140,27 @@ func (e *entry) digest(rename func(string) string) uint64 {
 	return d.all
 }
 
+// means reports whether two entries declare the same, however their numbers are spelled.
+func (e *entry) means(other *entry) bool {
+	return e.digest(e.unit.identity) == other.digest(other.unit.identity) ||
+		e.respelled().digest(e.unit.identity) == other.respelled().digest(other.unit.identity)
+}
+
+func (e *entry) respelled() *entry {
+	copied := *e
+	if len(e.item.Variables) == 1 {
+		t, _ := isa.LookupType(e.item.Variables[0].Type)
+		copied.text = respelled(e.text, t)
+	}
+	return &copied
+}
+
 func compareEntries(olds, news []*entry) []Declaration {
 	p := newPairing(olds, news)
-	p.by(false, func(e *entry) key { return key{name: e.name, content: e.content} })
-	p.by(false, func(e *entry) key { return key{name: numbered().ReplaceAllString(e.name, "$1"), content: e.content} })
-	p.by(false, func(e *entry) key { return key{name: e.name} })
-	p.by(false, func(e *entry) key { return key{name: withoutHashes(model.Demangle(e.name))} })
+	p.alike(func(e *entry) key { return key{name: e.name, content: e.content} })
+	p.alike(func(e *entry) key { return key{name: numbered().ReplaceAllString(e.name, "$1"), content: e.content} })
+	p.alike(func(e *entry) key { return key{name: e.name} })
+	p.alike(func(e *entry) key { return key{name: withoutHashes(model.Demangle(e.name))} })
 	for i, e := range news {
 		if old := p.OfNew[i]; old != align.None && olds[old].name != e.name {
 			e.unit.rename(e.name, olds[old].name)
@@ -146,16 +171,17 @@ func compareEntries(olds, news []*entry) []Declaration {
 	var declarations []Declaration
 	for i, e := range news {
 		if p.OfNew[i] == align.None {
-			declarations = append(declarations, Declaration{Name: e.name, Status: Added, New: e.excerpt(), Minor: e.minor})
-		} else if old := olds[p.OfNew[i]]; old.digest(old.unit.identity) != e.digest(e.unit.identity) {
+			declarations = append(declarations, Declaration{Name: e.name, Status: Added, New: e.excerpt(), Minor: e.minor, newItem: e.item})
+		} else if old := olds[p.OfNew[i]]; !old.means(e) {
 			d := Declaration{Name: e.name, Status: Changed, Old: old.excerpt(), New: e.excerpt(), Minor: old.minor && e.minor}
+			d.oldItem, d.newItem = old.item, e.item
 			d.Old.Marks, d.New.Marks = differences(old.phrase(), e.phrase())
 			declarations = append(declarations, d)
 		}
 	}
 	for i, e := range olds {
 		if p.OfOld[i] == align.None {
-			declarations = append(declarations, Declaration{Name: e.name, Status: Removed, Old: e.excerpt(), Minor: e.minor})
+			declarations = append(declarations, Declaration{Name: e.name, Status: Removed, Old: e.excerpt(), Minor: e.minor, oldItem: e.item})
 		}
 	}
 	return declarations

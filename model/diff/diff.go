@@ -2,7 +2,7 @@
 //
 // It is blind to how registers, labels and parameters are named or numbered, to
 // comments, white space and .loc, and to the hashes that compilers put in
-// names. Everything else is a change.
+// names, and to spellings that mean the same. Everything else is a change.
 //
 // [Compare] pairs the functions and counts their changes, keeping no bodies.
 // [Function.Align] then gives one pair's statements side by side.
@@ -54,6 +54,8 @@ type Function struct {
 	// Added and Removed count instructions. One that changed or moved counts in
 	// both, and Moved says how many only moved.
 	Added, Removed, Moved int
+	// Causes says, in a phrase each, what changed besides the function's own statements.
+	Causes []string
 
 	aligned *align.Result // kept for a long function
 }
@@ -75,28 +77,45 @@ func (f *Function) Latest() Side {
 	return f.New
 }
 
-// Compare compares the modules of two builds, on all cores. Their text must
-// have been kept. If keep is not nil, the report holds only the functions that
-// it accepts in either build, and no declarations.
-func Compare(ctx context.Context, old, new []*model.Module, keep func(*model.Function) bool) (*Report, error) {
-	builds := pairModules(old, new)
-	report := &Report{Functions: builds.pairFunctions()}
-	var err error
-	if report.Declarations, err = builds.compareDeclarations(ctx); err != nil {
+// Compare compares the modules of two builds, on all cores. Their text must have been kept.
+func Compare(ctx context.Context, old, new []*model.Module, options Options) (*Report, error) {
+	builds := newBuilds(old, new)
+	report, err := builds.pair(ctx)
+	if err != nil {
 		return nil, err
 	}
-	if keep != nil {
-		kept := func(s Side) bool { return s.Function != nil && keep(s.Function) }
-		report.Functions = slices.DeleteFunc(report.Functions, func(f *Function) bool { return !kept(f.Old) && !kept(f.New) })
-		report.Declarations = nil
+	reach, err := builds.narrow(ctx, report, options)
+	if err != nil {
+		return nil, err
 	}
 	if err := countAll(ctx, report.Functions); err != nil {
 		return nil, err
 	}
-	if err := measure(ctx, report.Functions); err != nil {
+	for _, f := range report.Functions {
+		if f.Status == Same || f.Status == Changed {
+			f.compareSettings()
+		}
+	}
+	if err := compareShared(ctx, report.Functions); err != nil {
 		return nil, err
 	}
-	return report, nil
+	if reach != nil {
+		report.blameUses(reach, options.Keep)
+	}
+	return report, measure(ctx, report.Functions)
+}
+
+// pair returns a report in which every function has its partner, and none is compared yet.
+func (b *builds) pair(ctx context.Context) (*Report, error) {
+	if err := b.pairModules(ctx); err != nil {
+		return nil, err
+	}
+	functions, err := b.pairFunctions(ctx)
+	if err != nil {
+		return nil, err
+	}
+	declarations, err := b.compareDeclarations(ctx)
+	return &Report{functions, declarations}, err
 }
 
 var spareComparers = sync.Pool{New: func() any { return new(comparer) }}

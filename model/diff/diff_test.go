@@ -197,12 +197,12 @@ func TestCompareFails(t *testing.T) {
 	modules := parse(t, base)
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := diff.Compare(ctx, modules, modules, nil); !errors.Is(err, context.Canceled) {
+	if _, err := diff.Compare(ctx, modules, modules, diff.Options{}); !errors.Is(err, context.Canceled) {
 		t.Errorf("after cancelling: %v", err)
 	}
 	outline := *modules[0]
 	outline.Loader = nil
-	if _, err := diff.Compare(t.Context(), modules, []*model.Module{&outline}, nil); err == nil {
+	if _, err := diff.Compare(t.Context(), modules, []*model.Module{&outline}, diff.Options{}); err == nil {
 		t.Error("a module without its text was compared")
 	}
 }

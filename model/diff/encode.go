@@ -16,7 +16,10 @@ type encoder struct {
 	symbols    []scope.ID // the symbol of each of the code's names
 
 	names *scope.Names
-	unit  *unit
+	// identity returns the name by which a symbol of the module is compared.
+	identity  func(string) string
+	mnemonics map[*isa.Mnemonic]uint64
+	args      scope.Args
 	header
 	roles []role // by symbol
 	// declarations holds the symbols that lines of the code declare, in order.
@@ -38,8 +41,8 @@ type role struct {
 	used   bool
 }
 
-func (e *encoder) encode(u *unit, names *scope.Names, h header) {
-	e.unit, e.names, e.header = u, names, h
+func (e *encoder) encode(identity func(string) string, names *scope.Names, h header) {
+	e.identity, e.names, e.header = identity, names, h
 	e.Lines, e.Uses, e.statements, e.symbols = e.Lines[:0], e.Uses[:0], e.statements[:0], e.symbols[:0]
 	e.assignRoles()
 	for i := range names.Body.Statements {
@@ -68,7 +71,7 @@ func (e *encoder) assignRoles() {
 		e.roles[id] = role{number: align.None}
 		switch {
 		case s.Statement < 0 && (s.Item != nil || !s.IsRegister()):
-			e.roles[id].outer = hashText(e.unit.identity(s.Name))
+			e.roles[id].outer = hashText(e.identity(s.Name))
 		case s.Statement >= 0 && s.Kind != scope.Register && (s.Variable == nil || !s.Variable.HasRange):
 			e.declarations = append(e.declarations, scope.ID(id))
 		}
@@ -124,12 +127,17 @@ func (e *encoder) use(id scope.ID, defines bool) uint64 {
 const ownName = 1
 
 func (e *encoder) instruction(index int, s *model.Statement) align.Line {
-	shape := hashText(s.Name)
+	shape := e.mnemonic(s.Op)
 	if s.Guard != nil {
-		shape = hashOperand(^shape, s.Guard)
+		shape = hashOperand(^shape, s.Guard, isa.Type{})
 	}
+	types := e.typesOfNumbers(index)
 	for i := range s.Operands {
-		shape = hashOperand(shape, &s.Operands[i])
+		var t isa.Type
+		if i < len(types) {
+			t = types[i].Type
+		}
+		shape = hashOperand(shape, &s.Operands[i], t)
 	}
 	for _, ref := range e.names.In(index) {
 		// No instruction writes an operand after its second.
@@ -139,9 +147,14 @@ func (e *encoder) instruction(index int, s *model.Statement) align.Line {
 	return align.Line{Shape: shape, Kin: hashText(s.Op.Opcode)}
 }
 
-// hashOperand adds all of an operand but its names to a hash.
-func hashOperand(hash uint64, o *model.Operand) uint64 {
-	form := uint64(o.Kind)<<8 | uint64(max(o.Number, model.Unsigned))<<2 | uint64(len(o.Parts))<<16
+// hashOperand adds all of an operand but its names to a hash. A number counts by
+// the bits that it gives an operand of type t.
+func hashOperand(hash uint64, o *model.Operand, t isa.Type) uint64 {
+	number, value := o.Number, uint64(o.Value)
+	if o.Kind == model.Immediate {
+		number, value = asType(number, value, t)
+	}
+	form := uint64(o.Kind)<<8 | uint64(max(number, model.Unsigned))<<2 | uint64(len(o.Parts))<<16
 	if o.Kind == model.Symbol {
 		form -= uint64(model.Symbol-model.Register) << 8
 	}
@@ -151,12 +164,12 @@ func hashOperand(hash uint64, o *model.Operand) uint64 {
 	if o.Minus {
 		form |= 2
 	}
-	hash = align.Mix(align.Mix(hash, form), uint64(o.Value))
+	hash = align.Mix(align.Mix(hash, form), value)
 	if o.Selector != "" {
 		hash = align.Mix(hash, hashText(o.Selector))
 	}
 	for i := range o.Parts {
-		hash = hashOperand(hash, &o.Parts[i])
+		hash = hashOperand(hash, &o.Parts[i], t)
 	}
 	return hash
 }

@@ -13,7 +13,7 @@ import (
 func Example() {
 	old, _ := parser.Parse("old", strings.NewReader("ld.global.f32 %f1, [%rd1]; neg.f32 %f2, %f1;"))
 	new, _ := parser.Parse("new", strings.NewReader("ld.global.nc.f32 %f7, [%rd4]; neg.f32 %f8, %f7;"))
-	report, err := diff.Compare(context.Background(), old, new, nil)
+	report, err := diff.Compare(context.Background(), old, new, diff.Options{})
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -30,7 +30,7 @@ func parse(t failer, text string) []*model.Module {
 
 func compare(t failer, old, new string) *diff.Report {
 	t.Helper()
-	report, err := diff.Compare(context.Background(), parse(t, old), parse(t, new), nil)
+	report, err := diff.Compare(context.Background(), parse(t, old), parse(t, new), diff.Options{})
 	if err != nil {
 		t.Fatalf("comparing: %v", err)
 	}

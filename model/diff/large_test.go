@@ -28,7 +28,7 @@ func BenchmarkRenumberedLibrary(b *testing.B) {
 				builds[i] = append(builds[i], m)
 			}
 		}
-		if report, err := diff.Compare(b.Context(), builds[0], builds[1], nil); err != nil || report.Differs() {
+		if report, err := diff.Compare(b.Context(), builds[0], builds[1], diff.Options{}); err != nil || report.Differs() {
 			b.Fatal("the copy differs, or: ", err)
 		}
 	}

@@ -1,6 +1,8 @@
 package diff
 
 import (
+	"context"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -16,6 +18,8 @@ type unit struct {
 	*scope.Table
 	analysed *analysis.Module
 	target   string // only what shares it can pair
+	path     string // within its build
+	settings []setting
 	partner  *unit
 	couple   int // shared with its partner alone
 	// oldNames holds what the old build calls the symbols that it names otherwise.
@@ -38,38 +42,38 @@ func (u *unit) identity(name string) string {
 	return name
 }
 
-type builds struct{ old, new []*unit }
+type builds struct {
+	old, new []*unit
+	prints   fingerprints
+}
 
-func pairModules(old, new []*model.Module) *builds {
+func newBuilds(old, new []*model.Module) *builds {
 	// Two builds for one target each are meant to be compared, whatever the targets.
 	ignoreTargets := hasOneTarget(old) && hasOneTarget(new)
 	units := func(modules []*model.Module, first int) []*unit {
 		list := make([]*unit, len(modules))
 		for i, m := range modules {
 			analysed := analysis.New(m)
-			list[i] = &unit{Table: analysed.Table(), analysed: analysed, couple: first + i, oldNames: map[string]string{}}
+			list[i] = &unit{
+				Table: analysed.Table(), analysed: analysed, path: pathOf(m), settings: settingsOf(m),
+				couple: first + i, oldNames: map[string]string{},
+			}
 			if !ignoreTargets {
 				list[i].target = m.Target()
 			}
 		}
 		return list
 	}
-	b := &builds{units(old, 0), units(new, len(old))}
+	return &builds{units(old, 0), units(new, len(old)), fingerprints{}}
+}
 
-	// Modules have no names, so those that define the same functions pair.
-	election := align.NewElection(len(old), len(new))
-	functions := newPairing(definitions(b.old), definitions(b.new))
-	functions.by(true, func(s Side) key { return key{target: s.unit.target, name: s.Function.Name} })
-	for x, y := range functions.pairs() {
-		election.Vote(align.Match{Old: int32(x.unit.couple), New: int32(y.unit.couple - len(old))}, 1)
+// pathOf says where a module lies within the input that the user named.
+func pathOf(m *model.Module) string {
+	if m.Folder == "" {
+		return m.Member
 	}
-	modules := newPairing(b.old, b.new)
-	modules.Partners = election.Result()
-	modules.by(false, func(u *unit) key { return key{target: u.target} })
-	for x, y := range modules.pairs() {
-		x.partner, y.partner, y.couple = y, x, x.couple
-	}
-	return b
+	path, _ := filepath.Rel(m.Folder, m.Input)
+	return path + "\x00" + m.Member
 }
 
 func hasOneTarget(modules []*model.Module) bool {
@@ -88,21 +92,46 @@ func definitions(units []*unit) []Side {
 	return sides
 }
 
-func (b *builds) pairFunctions() []*Function {
+// pairFunctions pairs by name, and among namesakes by equal content, then by module,
+// and then by likeness.
+func (b *builds) pairFunctions(ctx context.Context) ([]*Function, error) {
 	p := newPairing(definitions(b.old), definitions(b.new))
-	for _, pass := range []struct {
-		name       func(*model.Function) string
-		uniqueOnly bool
-	}{
-		{func(f *model.Function) string { return f.Name }, false},
-		{func(f *model.Function) string { return withoutHashes(f.Names().Full) }, false},
-		// Among overloads, nothing says which became which.
-		{func(f *model.Function) string { return withoutHashes(withoutSignature(f.Names())) }, true},
-	} {
-		// Names repeat across a library's modules, so the module's partner comes first.
-		p.by(pass.uniqueOnly, func(s Side) key { return key{couple: s.unit.couple, name: pass.name(s.Function)} })
-		p.by(pass.uniqueOnly, func(s Side) key { return key{target: s.unit.target, name: pass.name(s.Function)} })
+	exact := func(f *model.Function) string { return f.Name }
+	unhashed := func(f *model.Function) string { return withoutHashes(f.Names().Full) }
+	for _, name := range []func(*model.Function) string{exact, unhashed} {
+		inTarget := func(s Side) key { return key{target: s.unit.target, name: name(s.Function)} }
+		inCouple := func(s Side) key { return key{couple: s.unit.couple, name: name(s.Function)} }
+		// One on each side leaves no choice.
+		if err := b.prints.take(ctx, p.sharing(inTarget, 3)); err != nil {
+			return nil, err
+		}
+		p.alike(b.withContent(inCouple))
+		p.alike(b.withContent(inTarget))
+		p.closest(inCouple, Side.sketch)
+		p.closest(inTarget, Side.sketch)
 	}
+	// Among overloads, nothing says which became which.
+	unsigned := func(s Side) string { return withoutHashes(withoutSignature(s.Function.Names())) }
+	p.unique(func(s Side) key { return key{couple: s.unit.couple, name: unsigned(s)} })
+	p.unique(func(s Side) key { return key{target: s.unit.target, name: unsigned(s)} })
+	return functionsOf(p), nil
+}
+
+// withContent narrows a key by the fingerprint, and skips a function that has none.
+func (b *builds) withContent(keyOf func(Side) key) func(Side) key {
+	return func(s Side) key {
+		if b.prints[s.Function] == 0 {
+			return skipped
+		}
+		k := keyOf(s)
+		k.content = b.prints[s.Function]
+		return k
+	}
+}
+
+func (s Side) sketch() sketch { return s.unit.sketch(s.Function) }
+
+func functionsOf(p *pairing[Side]) []*Function {
 	var functions []*Function
 	for i, side := range p.new {
 		f := &Function{New: side, Status: Added, Added: side.Function.InstructionCount}

@@ -5,6 +5,7 @@ import (
 	"io"
 	"iter"
 
+	"ptxview/internal/lazy"
 	"ptxview/model"
 	"ptxview/model/analysis"
 	"ptxview/model/layout"
@@ -135,3 +136,8 @@ func (e *exporter) body(ctx context.Context, s Selection, f *analysis.Function) 
 	}
 	e.text("]")
 }
+
+var documentStart = lazy.Regexp(`\A\s*\{\s*"schema"\s*:\s*\d+\s*,\s*"modules"\s*:`)
+
+// Recognize reports whether a file that starts with head is one that [Write] made.
+func Recognize(head []byte) bool { return documentStart().Match(head) }

@@ -52,7 +52,7 @@ func moduleRecordOf(s Selection) moduleRecord {
 		record.Triton = &cacheEntry{c.Hash, m.Modified, c.Warps, c.Stages, c.SharedBytes}
 	}
 	for _, f := range m.Files {
-		record.Files = append(record.Files, file(f))
+		record.Files = append(record.Files, file{f.Index, f.Path, f.Line})
 	}
 	for _, item := range s.Items {
 		for _, v := range item.Variables {

@@ -21,6 +21,9 @@ type Site struct {
 	shape string // of the prototype, or ""
 }
 
+// ThroughPrototype reports whether the call names only the shape of what it runs.
+func (s Site) ThroughPrototype() bool { return s.shape != "" }
+
 // CallGraph holds the calls of one module.
 type CallGraph struct {
 	table *scope.Table
@@ -34,7 +37,7 @@ func NewCallGraph(table *scope.Table, all []Calls) *CallGraph {
 	byShape := addressTaken(table, all)
 	for _, calls := range all {
 		for _, site := range calls.sites {
-			if site.shape != "" {
+			if site.ThroughPrototype() {
 				site.Callees = byShape[site.shape]
 			}
 			g.sites = append(g.sites, site)
@@ -73,7 +76,7 @@ type Calls struct {
 
 // UsePrototype reports whether a call goes through a prototype.
 func (c Calls) UsePrototype() bool {
-	return slices.ContainsFunc(c.sites, func(s Site) bool { return s.shape != "" })
+	return slices.ContainsFunc(c.sites, Site.ThroughPrototype)
 }
 
 // ScanCalls notes a body's calls, and the functions that it names in any other way.

@@ -73,22 +73,18 @@ func findAssembler(path string) (string, error) {
 		}
 		return "", errors.New("ptxas is not on PATH, or under CUDA_HOME or CUDA_PATH: install the CUDA toolkit, or name it with --ptxas-path")
 	}
+	// As in a shell, a bare name means PATH and never a program in the working folder.
+	found, lookErr := exec.LookPath(path)
+	if lookErr == nil {
+		return filepath.Abs(found)
+	}
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		if found, ok := lookIn(path, "ptxas"); ok {
 			return found, nil
 		}
 		return "", fmt.Errorf("--ptxas-path: there is no ptxas in %s", path)
 	}
-	// A file in the current folder comes before a program of that name on PATH.
-	absolute, _ := filepath.Abs(path)
-	found, err := exec.LookPath(absolute)
-	if err == nil {
-		return found, nil
-	}
-	if found, err := exec.LookPath(path); err == nil {
-		return found, nil
-	}
-	return "", fmt.Errorf("--ptxas-path: cannot run %s: %w", path, rootCause(err))
+	return "", fmt.Errorf("--ptxas-path: cannot run %s: %w", path, rootCause(lookErr))
 }
 
 func findTool(name string) (string, bool) {

@@ -1,16 +1,16 @@
 package source
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
-	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
-	"syscall"
 
+	"ptxview/internal/untrusted"
 	"ptxview/model"
 )
 
@@ -21,10 +21,20 @@ const (
 	maxPathParts   = 64
 )
 
+// extensions are those of the languages that compile to PTX, and of their headers.
+var extensions = strings.Fields(`
+	.c .cc .cp .cpp .cxx .c++ .cppm .ixx .cu .h .hh .hpp .hxx .h++ .cuh .inl .inc .ipp .tpp .tcc .txx
+	.hip .cl .ispc .slang .hlsl .glsl .f .for .ftn .f77 .f90 .f95 .f03 .f08 .f18 .cuf
+	.py .pyx .jl .rs .zig .d .mojo .chpl .nim .swift .go .java .kt .scala .cs .fs .hs .ml .lua .t .fut
+	.ll .mlir .ttir .ttgir .ptx`)
+
 // File is the text of a source file.
 type File struct {
 	Path  string   // where it was found
 	Lines []string // without their endings
+	// ByName says that nothing but its name ties the file to the module, so that it
+	// may be an unrelated one.
+	ByName bool
 }
 
 // Text returns a line by its number, or "" when the file is nil or has no such line.
@@ -39,13 +49,20 @@ func (f *File) Text(number int) string {
 // Make a new one to see files that have changed.
 type Finder struct {
 	Dirs []string // folders that the user named, which are searched first
+	// Confined keeps to Dirs, the working folder and the input's folder. It is for
+	// output that is logged, and so read by people who could not read the files.
+	Confined bool
 
 	mu     sync.Mutex
 	found  map[request]outcome
 	cached int
 }
 
-type request struct{ input, path string }
+type request struct {
+	input, folder string // the module's
+	path          string
+	size          int64 // that the file must have, or 0
+}
 
 type outcome struct {
 	file *File
@@ -59,10 +76,13 @@ type outcome struct {
 func (f *Finder) Open(m *model.Module, path string) (*File, error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	key := request{m.Input, path}
+	key := request{input: m.Input, folder: m.Folder, path: path}
+	if i := slices.IndexFunc(m.Files, func(file model.SourceFile) bool { return file.Path == path }); i >= 0 {
+		key.size = m.Files[i].Size
+	}
 	result, ok := f.found[key]
 	if !ok {
-		result.file, result.err = readFirst(path, f.candidates(key))
+		result.file, result.err = f.readFirst(key)
 		if f.found == nil || f.cached > maxCachedBytes {
 			f.found, f.cached = map[request]outcome{}, 0
 		}
@@ -81,75 +101,68 @@ func (f *File) size() (bytes int) {
 	return bytes
 }
 
-func (f *Finder) candidates(r request) []string {
+// candidate is one place where a file may be.
+type candidate struct {
+	path   string
+	byName bool
+}
+
+func (f *Finder) candidates(r request) (all []candidate) {
 	parts := strings.FieldsFunc(r.path, func(c rune) bool { return c == '/' || c == '\\' })
-	parts = parts[max(0, len(parts)-maxPathParts):]
-	var paths []string
-	under := func(dir string) {
+	parts = slices.DeleteFunc(parts[max(0, len(parts)-maxPathParts):], func(part string) bool { return part == "." })
+	under := func(dir string, named bool) {
 		for i := range parts {
-			if suffix := filepath.Join(parts[i:]...); filepath.IsLocal(suffix) {
-				paths = append(paths, filepath.Join(dir, suffix))
+			suffix := filepath.Join(parts[i:]...)
+			onlyTheName := i > 0 && i == len(parts)-1
+			if filepath.IsLocal(suffix) {
+				all = append(all, candidate{filepath.Join(dir, suffix), onlyTheName && !named && r.size == 0})
 			}
 		}
 	}
 	for _, dir := range f.Dirs {
-		under(dir)
+		under(dir, true)
 	}
 	beside := filepath.Dir(r.input)
 	if !filepath.IsAbs(r.path) {
-		paths = append(paths, filepath.Join(beside, r.path))
+		all = append(all, candidate{path: filepath.Join(beside, r.path)})
 	}
-	paths = append(paths, r.path)
-	under(beside)
-	under(filepath.Join(beside, "src"))
-	return paths
+	all = append(all, candidate{path: r.path})
+	under(beside, false)
+	under(filepath.Join(beside, "src"), false)
+	return all
+}
+
+func (f *Finder) policy(r request) untrusted.Policy {
+	policy := untrusted.Policy{Kind: "a source file", Extensions: extensions, MaxBytes: maxFileBytes}
+	if f.Confined {
+		policy.Folders = append([]string{".", filepath.Dir(r.input), cmp.Or(r.folder, ".")}, f.Dirs...)
+	}
+	return policy
 }
 
 // readFirst returns the first candidate that can be read, or else the first
 // reason that is more than "not there".
-func readFirst(path string, candidates []string) (*File, error) {
+func (f *Finder) readFirst(r request) (*File, error) {
 	var refusal error
-	for _, candidate := range candidates {
-		file, err := read(candidate)
-		if err == nil {
-			return file, nil
-		}
-		if refusal == nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
-			refusal = err
+	policy := f.policy(r)
+	for _, c := range f.candidates(r) {
+		data, err := policy.Read(c.path)
+		switch {
+		case errors.Is(err, fs.ErrNotExist):
+		case err != nil:
+			refusal = cmp.Or(refusal, err)
+		case r.size != 0 && r.size != int64(len(data)):
+			refusal = cmp.Or(refusal, fmt.Errorf("%s is not the file that was compiled, which had %d bytes", c.path, r.size))
+		default:
+			return &File{Path: c.path, Lines: linesOf(data), ByName: c.byName}, nil
 		}
 	}
-	if refusal != nil {
-		return nil, refusal
-	}
-	return nil, fmt.Errorf("%s: %w", path, fs.ErrNotExist)
+	return nil, cmp.Or(refusal, fmt.Errorf("%s: %w", r.path, fs.ErrNotExist))
 }
 
-func read(path string) (*File, error) {
-	// Opening a device can act on it, so look first.
-	info, err := os.Stat(path)
-	if err != nil {
-		return nil, err
-	}
-	switch {
-	case !info.Mode().IsRegular():
-		return nil, fmt.Errorf("%s is not a regular file", path)
-	case info.Size() > maxFileBytes:
-		return nil, fmt.Errorf("%s is larger than %d MiB", path, maxFileBytes>>20)
-	}
-	// The path may have become a FIFO since.
-	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = file.Close() }()
-	// Files under /proc claim to be regular and empty, and some never end.
-	data, err := io.ReadAll(io.LimitReader(file, info.Size()))
-	if err != nil {
-		return nil, err
-	}
-	found := &File{Path: path}
+func linesOf(data []byte) (lines []string) {
 	for line := range strings.Lines(strings.TrimPrefix(string(data), "\uFEFF")) {
-		found.Lines = append(found.Lines, strings.TrimRight(line, "\r\n"))
+		lines = append(lines, strings.TrimRight(line, "\r\n"))
 	}
-	return found, nil
+	return lines
 }

@@ -60,11 +60,11 @@ func TestFinderSplitsLines(t *testing.T) {
 func TestFinderRefusesWhatIsNoSourceFile(t *testing.T) {
 	dir := t.TempDir()
 	write(t, filepath.Join(dir, "folder/x"), "")
-	write(t, filepath.Join(dir, "huge"), "")
-	if err := os.Truncate(filepath.Join(dir, "huge"), 9<<20); err != nil {
+	write(t, filepath.Join(dir, "huge.cu"), "")
+	if err := os.Truncate(filepath.Join(dir, "huge.cu"), 9<<20); err != nil {
 		t.Fatal(err)
 	}
-	reasons := map[string]string{"folder": "not a regular file", "huge": "larger than"}
+	reasons := map[string]string{"folder": "not a regular file", "huge.cu": "larger than"}
 	if exec.Command("mkfifo", filepath.Join(dir, "fifo")).Run() == nil {
 		reasons["fifo"] = "not a regular file"
 	}
@@ -72,5 +72,50 @@ func TestFinderRefusesWhatIsNoSourceFile(t *testing.T) {
 		if _, err := new(source.Finder).Open(beside(dir), name); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", name, err, want)
 		}
+	}
+}
+
+func TestFinderReadsOnlySourceCode(t *testing.T) {
+	dir := t.TempDir()
+	write(t, filepath.Join(dir, "home/.ssh/id_dummy"), "key")
+	write(t, filepath.Join(dir, "elsewhere/k.py"), "code")
+	write(t, filepath.Join(dir, "build/k.ptx"), "")
+	for link, target := range map[string]string{"key.cu": "../home/.ssh/id_dummy", "out.py": "../elsewhere/k.py"} {
+		if err := os.Symlink(target, filepath.Join(dir, "build", link)); err != nil {
+			t.Skip("needs links:", err)
+		}
+	}
+	m := beside(filepath.Join(dir, "build"))
+	for _, c := range []struct {
+		path   string
+		finder *source.Finder
+		want   string
+	}{
+		{"../home/.ssh/id_dummy", &source.Finder{}, ""},
+		{"../home/.ssh/id_dummy", &source.Finder{Dirs: []string{dir}}, ""},
+		{"key.cu", &source.Finder{}, ""},
+		{"../elsewhere/k.py", &source.Finder{}, "code"},
+		{"../elsewhere/k.py", &source.Finder{Confined: true}, ""},
+		{"out.py", &source.Finder{Confined: true}, ""},
+		{"out.py", &source.Finder{Confined: true, Dirs: []string{dir}}, "code"},
+	} {
+		if file, err := c.finder.Open(m, c.path); file.Text(1) != c.want {
+			t.Errorf("%s with %+v: read %q (%v)", c.path, c.finder, file.Text(1), err)
+		}
+	}
+}
+
+func TestFinderDoubtsANamesake(t *testing.T) {
+	const path = "/build/thirdparty/util.h"
+	dir := t.TempDir()
+	write(t, filepath.Join(dir, "util.h"), "four")
+	open := func(size int64) *source.File {
+		m := beside(dir)
+		m.Files = []model.SourceFile{{Path: path, Size: size}}
+		file, _ := new(source.Finder).Open(m, path)
+		return file
+	}
+	if unsized, same, other := open(0), open(4), open(5); !unsized.ByName || same.ByName || other != nil {
+		t.Errorf("with no size %+v, with its size %+v, with another %+v", unsized, same, other)
 	}
 }

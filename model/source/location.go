@@ -53,6 +53,15 @@ func (l *Location) Outermost() *Location {
 	return l
 }
 
+// Brief returns the line, and the function's own line that it was inlined at, as in
+// "math.h:7 in gemm.cu:41".
+func (l *Location) Brief() string {
+	if l.InlinedAt == nil {
+		return l.String()
+	}
+	return l.String() + " in " + l.Outermost().String()
+}
+
 // maxInlining bounds a chain, so that walking each instruction's stays linear.
 // Template libraries reach a few dozen.
 const maxInlining = 200

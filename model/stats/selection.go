@@ -26,7 +26,7 @@ func touches(space isa.Space) predicate {
 
 // usesLocal takes in cvta.local, the only trace of a local array that is then
 // reached through generic addresses.
-func usesLocal(op *isa.Mnemonic, _ int) bool { return op.Has(".local") }
+func usesLocal(op *isa.Mnemonic, _ int) bool { return op.Has(".local") || op.Opcode == "alloca" }
 
 func usesShared(op *isa.Mnemonic, _ int) bool {
 	return (op.Reads|op.Writes)&isa.Shared != 0 || strings.Contains(op.Text, ".shared")

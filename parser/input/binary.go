@@ -18,13 +18,15 @@ import (
 // unpackedAhead is the memory for modules that wait to be read.
 const unpackedAhead = 32 << 20
 
-// packed is a module in a binary, or the error in its place.
+// packed is one entry of a binary, or the error in its place.
 type packed struct {
 	text    *Text
 	entry   container.Entry
-	skipped bool // it is for another target
-	content []byte
+	skipped bool // it is PTX for another target
 	err     error
+
+	content []byte      // of PTX
+	code    MachineCode // of anything else
 }
 
 // binary yields the modules in a container, which took stored bytes as it was
@@ -36,14 +38,16 @@ func (r *reader) binary(f file, data *io.SectionReader, stored int64, reach func
 		Weight:       packed.weight,
 		Budget:       unpackedAhead,
 	}
-	for p := range pool.Map(r.ctx, packedIn(f.origin(), data, stored, r.Arch)) {
+	for p := range pool.Map(r.ctx, r.packedIn(f, data, stored)) {
 		switch {
 		case p.err != nil:
 			r.fail(p.text.Origin, p.err)
-		case !p.skipped:
+		case p.skipped:
+			r.skip(p.text)
+		case p.entry.Kind == container.PTX:
 			r.emit(p.text, bytes.NewReader(p.content), func() {})
-		case r.Skipped != nil:
-			r.Skipped(p.entry.Target)
+		case p.entry.Kind != container.Foreign:
+			r.Survey(p.code)
 		}
 		if !r.running() {
 			return
@@ -52,27 +56,40 @@ func (r *reader) binary(f file, data *io.SectionReader, stored int64, reach func
 	}
 }
 
+func (r *reader) skip(text *Text) {
+	r.answered = r.answered || text.Folder != ""
+	if r.Skipped != nil {
+		r.Skipped(text.Origin, text.Target)
+	}
+}
+
 func (p packed) weight() int64 {
 	if p.skipped || p.err != nil {
 		return 0
 	}
-	return int64(p.entry.Size)
+	return int64(min(p.entry.Size, maxModule))
 }
 
 func unpack(data io.ReaderAt, p packed) packed {
-	if p.skipped || p.err != nil {
-		return p
-	}
-	var err error
-	p.content, err = container.Text(data, p.entry)
-	if err != nil {
-		p.err = p.text.errorf("%w", withoutPath(err))
+	switch {
+	case p.skipped || p.err != nil:
+	case p.entry.Kind == container.PTX:
+		var err error
+		p.content, err = container.Text(data, p.entry)
+		if err != nil {
+			p.err = p.text.errorf("%w", withoutPath(err))
+		}
+	case p.entry.Kind == container.Foreign:
+		p.err = foreignMember(data, p.text.Origin, p.entry)
+	default:
+		p.code = machineCodeOf(data, p.text.Origin, p.entry)
 	}
 	return p
 }
 
-// packedIn lists the modules of a container, within the limits on expansion.
-func packedIn(origin model.Origin, data *io.SectionReader, stored int64, arch string) iter.Seq[packed] {
+// packedIn lists the entries of a container that are wanted, within the limits on
+// expansion. It reads only the reader's options, which never change.
+func (r *reader) packedIn(f file, data *io.SectionReader, stored int64) iter.Seq[packed] {
 	return func(yield func(packed) bool) {
 		var (
 			held     = contents{targets: map[string][]string{}}
@@ -81,40 +98,54 @@ func packedIn(origin model.Origin, data *io.SectionReader, stored int64, arch st
 			expanded int64
 		)
 		for entry, err := range container.Entries(data, data.Size()) {
-			text := &Text{Origin: origin, Index: modules, Target: entry.Target, Source: entry.Source}
-			text.Member = entry.Member
-			text.Embedded = true
-			p := packed{text: text, entry: entry, err: err}
+			p := packed{text: textOf(f, entry, modules), entry: entry, err: err}
 			switch {
-			case errors.Is(err, container.ErrCubin):
-				held.cubin = true
-				continue
+			case errors.Is(err, container.ErrWindows) && f.optional:
+				p.err = notRead(f.origin(), err)
 			case err != nil:
 				damaged = true
 			case entry.Kind != container.PTX:
 				held.add(entry)
-				continue
-			case !model.MatchesArch(entry.Target, arch):
+				if !r.looksInto(entry) {
+					continue
+				}
+			case r.Wanted != nil && !r.Wanted(entry.Target):
 				p.skipped = true
 			case entry.Size > maxModule:
-				p.err = text.errorf("it claims %d bytes, past the limit of %d MiB for a module", entry.Size, maxModule>>20)
-			case isBomb(stored, expanded+int64(entry.Size)):
-				p.err = text.errorf("the binary expands past the limit of %d MiB and %d times its size", freeExpansion>>20, maxRatio)
-				yield(p)
-				return
+				p.err = p.text.errorf("it claims %d bytes, past the limit of %d MiB for a module", entry.Size, maxModule>>20)
 			}
-			if err == nil {
+			if entry.Kind == container.PTX {
 				modules++
 			}
 			expanded += p.weight()
+			if isBomb(stored, expanded) {
+				p.err = p.text.errorf("the binary expands past the limit of %d MiB and %d times its size", freeExpansion>>20, maxRatio)
+				yield(p)
+				return
+			}
 			if !yield(p) {
 				return
 			}
 		}
-		if modules == 0 && !damaged {
-			yield(packed{text: &Text{Origin: origin}, err: held.explain()})
+		if modules == 0 && !damaged && !f.optional {
+			yield(packed{text: &Text{Origin: f.origin()}, err: held.explain()})
 		}
 	}
+}
+
+func (r *reader) looksInto(entry container.Entry) bool {
+	if entry.Kind == container.Foreign {
+		return r.Thorough
+	}
+	return r.Surveys != nil && r.Surveys()
+}
+
+func textOf(f file, entry container.Entry, index int) *Text {
+	text := &Text{Origin: f.origin(), Index: index, Target: entry.Target, Source: entry.Source, Group: entry.Group}
+	text.Member = entry.Member
+	text.Embedded = true
+	text.Build = &model.Build{Options: strings.Fields(entry.Options)}
+	return text
 }
 
 func (t *Text) errorf(format string, args ...any) error {
@@ -130,6 +161,10 @@ type contents struct {
 
 func (c *contents) add(entry container.Entry) {
 	const mostListed = 32
+	if entry.Group == 0 {
+		c.cubin = c.cubin || entry.Kind == container.SASS && entry.Member == ""
+		return
+	}
 	sort := "another kind of code"
 	switch entry.Kind {
 	case container.SASS:
@@ -145,7 +180,7 @@ func (c *contents) add(entry container.Entry) {
 func (c *contents) explain() error {
 	switch {
 	case c.cubin:
-		return noPTX("%v", container.ErrCubin)
+		return noPTX("it is a cubin, which holds only machine code (SASS); nvcc -ptx writes the PTX")
 	case len(c.targets) == 0:
 		return noPTX("the binary holds no GPU code")
 	}

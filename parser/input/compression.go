@@ -1,6 +1,7 @@
 package input
 
 import (
+	"bufio"
 	"bytes"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
+	"github.com/pierrec/lz4/v4"
 )
 
 type compression struct {
@@ -19,6 +21,8 @@ var compressions = []compression{
 	{"gzip", "\x1f\x8b", ".gz", func(r io.Reader) (io.ReadCloser, error) { return gzip.NewReader(r) }},
 	{"zstd", "\x28\xb5\x2f\xfd", ".zst", openZstd},
 	{"zstd", "\x50\x2a\x4d\x18", ".zst", openZstd}, // pzstd starts with a skippable frame
+	{"LZ4", "\x04\x22\x4d\x18", ".lz4", openLZ4},
+	{"LZ4", "\x02\x21\x4c\x18", ".lz4", openLZ4}, // lz4 -l
 }
 
 func openZstd(r io.Reader) (io.ReadCloser, error) {
@@ -30,6 +34,8 @@ func openZstd(r io.Reader) (io.ReadCloser, error) {
 	return decoder.IOReadCloser(), nil
 }
 
+func openLZ4(r io.Reader) (io.ReadCloser, error) { return io.NopCloser(lz4.NewReader(r)), nil }
+
 func compressionOf(head []byte) *compression {
 	for i := range compressions {
 		if bytes.HasPrefix(head, []byte(compressions[i].magic)) {
@@ -37,6 +43,47 @@ func compressionOf(head []byte) *compression {
 		}
 	}
 	return nil
+}
+
+// unwrapped is a stream with its compression taken off.
+type unwrapped struct {
+	*bufio.Reader
+	head   []byte // its first bytes, which are still to be read
+	layers []io.Closer
+}
+
+// unwrap takes off each layer of compression. consumed says how much of raw has been read.
+// Close the result, even with an error.
+func unwrap(raw io.Reader, consumed func() int64) (*unwrapped, error) {
+	outermost := bufio.NewReaderSize(raw, bufferSize)
+	used := func() int64 { return consumed() - int64(outermost.Buffered()) }
+	u := &unwrapped{Reader: outermost}
+	for {
+		var err error
+		u.head, err = peek(u.Reader)
+		if err != nil {
+			return u, err
+		}
+		format := compressionOf(u.head)
+		if format == nil {
+			return u, refusal(u.head)
+		}
+		if len(u.layers) == maxLayers {
+			return u, fmt.Errorf("it is compressed more than %d times over, which is the limit", maxLayers)
+		}
+		inner, err := format.expand(u.Reader, used)
+		if err != nil {
+			return u, err
+		}
+		u.layers = append(u.layers, inner)
+		u.Reader = bufio.NewReaderSize(inner, bufferSize)
+	}
+}
+
+func (u *unwrapped) close() {
+	for _, layer := range u.layers {
+		_ = layer.Close() // It was only read.
+	}
 }
 
 // expand decompresses stream within the limits. Stored says how much of the

@@ -12,8 +12,7 @@ import (
 var (
 	// ErrNoPTX is for a binary or a folder that is sound but holds no PTX.
 	ErrNoPTX = errors.New("no PTX")
-	// ErrSkipped is for something in a folder that is no input, such as a link
-	// loop. It deserves a warning: nothing was lost.
+	// ErrSkipped is for a link loop in a folder. It deserves a warning: nothing was lost.
 	ErrSkipped = errors.New("skipped")
 )
 
@@ -26,18 +25,16 @@ type Error struct {
 }
 
 // Place returns the input's name, with the archive member in parentheses.
-func (e *Error) Place() string {
-	if e.Member != "" {
-		return e.Input + "(" + e.Member + ")"
-	}
-	return e.Input
-}
+func (e *Error) Place() string { return model.Origin{Input: e.Input, Member: e.Member}.Place() }
 
 func (e *Error) Error() string { return e.Place() + ": " + e.Err.Error() }
 
 func (e *Error) Unwrap() error { return e.Err }
 
 func errorIn(origin model.Origin, err error) error {
+	if gap := new(model.Gap); errors.As(err, &gap) {
+		return gap
+	}
 	return &Error{Input: origin.Input, Member: origin.Member, Err: withoutPath(err)}
 }
 
@@ -53,4 +50,7 @@ func noPTX(format string, args ...any) error {
 	return fmt.Errorf("%w: %s", ErrNoPTX, fmt.Sprintf(format, args...))
 }
 
-func skipped(cause error) error { return fmt.Errorf("%w: %w", ErrSkipped, withoutPath(cause)) }
+// notRead is the gap for a file or a member that may hold PTX.
+func notRead(origin model.Origin, cause error) error {
+	return &model.Gap{Origin: origin, Reason: "not read: " + withoutPath(cause).Error()}
+}

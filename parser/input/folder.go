@@ -3,6 +3,7 @@ package input
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -10,8 +11,8 @@ import (
 	"slices"
 	"strings"
 
+	"ptxview/internal/untrusted"
 	"ptxview/model"
-	"ptxview/parser/input/internal/container"
 )
 
 // A file is one thing to read, or the reason why it cannot be.
@@ -20,6 +21,12 @@ type file struct {
 	info  fs.FileInfo // nil for standard input and with err
 	err   error
 	cache *model.CacheEntry
+	// folder is the named one that the file was found in, or "".
+	folder string
+	// optional says that the file may turn out to hold no PTX, which is then no error.
+	optional bool
+	// endsFolder marks the place after a named folder's last file. It is no file itself.
+	endsFolder bool
 }
 
 func (f file) regular() bool { return f.info != nil && f.info.Mode().IsRegular() }
@@ -32,7 +39,7 @@ func (f file) size() int64 {
 }
 
 func (f file) origin() model.Origin {
-	origin := model.Origin{Input: f.path, Cache: f.cache}
+	origin := model.Origin{Input: f.path, Cache: f.cache, Folder: f.folder}
 	if f.regular() {
 		origin.Modified = f.info.ModTime()
 	}
@@ -44,12 +51,14 @@ type listing struct {
 	files   []file
 	folders []string
 
-	ctx  context.Context
-	seen map[string]bool // real paths, true for the folders being walked
+	ctx     context.Context
+	options Options
+	root    string          // the named folder that is being walked
+	seen    map[string]bool // real paths, true for the folders being walked
 }
 
-func list(ctx context.Context, paths []string) *listing {
-	l := &listing{ctx: ctx}
+func list(ctx context.Context, paths []string, options Options) *listing {
+	l := &listing{ctx: ctx, options: options}
 	for _, path := range paths {
 		if path == Stdin {
 			l.files = append(l.files, file{path: path})
@@ -71,6 +80,7 @@ func list(ctx context.Context, paths []string) *listing {
 // first, and then the rest by name.
 func (l *listing) tree(path string) {
 	first := len(l.files)
+	l.root = path
 	l.seen = map[string]bool{}
 	l.folder(path, realPath(path))
 	slices.SortStableFunc(l.files[first:], func(a, b file) int {
@@ -84,9 +94,7 @@ func (l *listing) tree(path string) {
 		}
 		return 0
 	})
-	if !slices.ContainsFunc(l.files[first:], func(f file) bool { return !errors.Is(f.err, ErrSkipped) }) {
-		l.files = append(l.files, file{path: path, err: noPTX("the folder holds no PTX file and no binary with PTX")})
-	}
+	l.files = append(l.files, file{path: path, folder: path, endsFolder: true})
 }
 
 func realPath(path string) string {
@@ -107,79 +115,87 @@ func (l *listing) folder(path, resolved string) {
 	if err != nil {
 		l.files = append(l.files, file{path: path, err: err})
 	}
-	// Beside a Triton kernel lie only the earlier stages of its compilation.
 	inCache := slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return strings.HasPrefix(entry.Name(), tritonGroupPrefix) })
 	for _, entry := range entries {
 		if l.ctx.Err() != nil {
 			return
 		}
-		if name := entry.Name(); name != ".git" && (!inCache || entry.IsDir() || namedAsPTX(name)) {
+		name := entry.Name()
+		isStage := inCache && !entry.IsDir() && isTritonStage(name, entries)
+		if name != ".git" && !isStage {
 			l.entry(filepath.Join(path, name), filepath.Join(resolved, name), entry)
 		}
 	}
 }
 
+var (
+	errLoop    = fmt.Errorf("%w: the link loops back to a folder above it", ErrSkipped)
+	errOutside = errors.New("the link leads out of the folder: name it as an input to follow it")
+	errPipe    = errors.New("a pipe or a device is read only when named as an input")
+)
+
 func (l *listing) entry(path, resolved string, entry fs.DirEntry) {
-	named := namedAsPTX(path)
+	f := file{path: path, folder: l.root}
 	info, err := os.Stat(path)
-	if err == nil && entry.Type()&fs.ModeSymlink != 0 {
+	isLink := entry.Type()&fs.ModeSymlink != 0
+	if err == nil && isLink {
 		resolved = realPath(resolved)
 	}
 	walking, seen := l.seen[resolved]
 	switch {
+	case err != nil && namedAsPTX(path):
+		f.err = err
+	case errors.Is(err, fs.ErrNotExist) && (!isLink || !namedAsCode(path)):
+		return // a compiler's temporary files come and go
 	case err != nil:
+		f.err = notRead(f.origin(), err)
 	case walking:
-		err = skipped(errors.New("the link loops back to a folder above it"))
+		f.err = errLoop
 	case seen:
 		return // libx.so and libx.so.1 are one library
+	case isLink && l.options.StayInside && !untrusted.Within(l.root, resolved):
+		f.err = notRead(f.origin(), errOutside)
 	case info.IsDir():
 		l.folder(path, resolved)
 		return
-	case !info.Mode().IsRegular() && named:
-		err = skipped(errors.New("a pipe or a device is read only when named as an input"))
-	case !info.Mode().IsRegular():
+	case info.Mode().IsRegular():
+		f.info = info
+		l.regular(f, resolved)
 		return
-	case !named:
-		var holds bool
-		if holds, err = holdsPTX(path, info.Size()); err == nil && !holds {
-			return
-		}
+	case namedAsPTX(path):
+		f.err = notRead(f.origin(), errPipe)
+	default:
+		return
 	}
+	l.files = append(l.files, f)
+}
+
+// regular lists a file if its name or its content says that it matters.
+func (l *listing) regular(f file, resolved string) {
+	found, err := l.look(f)
 	switch {
-	case err == nil:
+	case errors.Is(err, fs.ErrNotExist):
+		return
+	case err != nil:
+		f.err = notRead(f.origin(), err)
+	case found == nothing, found == machineCode && !l.options.Thorough:
+		return
+	default:
 		l.seen[resolved] = false
-		l.files = append(l.files, file{path: path, info: info, cache: cacheEntry(path)})
-	case named || errors.Is(err, ErrSkipped):
-		l.files = append(l.files, file{path: path, err: err})
-	case !errors.Is(err, fs.ErrNotExist): // a compiler's temporary files come and go
-		l.files = append(l.files, file{path: path, err: skipped(err)})
+		f.optional = found != holdsPTX
+		f.cache = cacheEntry(f.path)
 	}
+	l.files = append(l.files, f)
 }
 
-func namedAsPTX(path string) bool {
-	path = strings.ToLower(path)
-	for _, format := range compressions {
-		path = strings.TrimSuffix(path, format.extension)
+func (l *listing) look(f file) (content, error) {
+	if namedAsPTX(f.path) {
+		return holdsPTX, nil
 	}
-	return strings.HasSuffix(path, ".ptx")
-}
-
-// holdsPTX looks into a file whose name does not tell.
-func holdsPTX(path string, size int64) (bool, error) {
-	const sniffed = 4096
-	data, err := os.Open(path)
+	data, err := os.Open(f.path)
 	if err != nil {
-		return false, err
+		return nothing, err
 	}
 	defer data.Close() //nolint:errcheck // only read
-	head, err := io.ReadAll(io.LimitReader(data, min(size, sniffed)))
-	if err != nil || !container.Recognize(head) {
-		return textStart().Match(head), err
-	}
-	for entry, err := range container.Entries(data, size) {
-		if entry.Kind == container.PTX || err != nil && !errors.Is(err, container.ErrCubin) && !errors.Is(err, container.ErrWindows) {
-			return true, nil // reading it reports the damage
-		}
-	}
-	return false, nil
+	return sniff(f.path, io.NewSectionReader(data, 0, f.size()), l.options.Thorough)
 }

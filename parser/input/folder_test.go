@@ -13,8 +13,8 @@ import (
 
 	"ptxview/model"
 	"ptxview/parser/input"
-	build "ptxview/parser/input/internal/container/containertest"
 	"ptxview/testdata/fixture"
+	build "ptxview/testdata/fixture/containertest"
 )
 
 // names gives each outcome's path within folder, and what kind of error it is.
@@ -23,7 +23,10 @@ func names(folder string, outcomes []outcome) []string {
 	for _, o := range outcomes {
 		var failure *input.Error
 		var name string
+		var gap *model.Gap
 		switch {
+		case errors.As(o.err, &gap):
+			name = gap.Input + " not read"
 		case !errors.As(o.err, &failure):
 			name = o.Input
 		case errors.Is(failure, input.ErrSkipped):

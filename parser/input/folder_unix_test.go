@@ -32,7 +32,7 @@ func TestLinksAndPipesInAFolder(t *testing.T) {
 	for _, name := range []string{"fifo", "fifo.ptx", "a/k.json"} {
 		must(t, unix.Mkfifo(filepath.Join(folder, name), 0o600))
 	}
-	want := []string{"a/k.ptx", "a/up skipped", "broken.ptx failed", "fifo.ptx skipped", "outside.ptx", "self.ptx failed"}
+	want := []string{"a/k.ptx", "a/up skipped", "broken.ptx failed", "fifo.ptx not read", "outside.ptx", "self.ptx failed"}
 	if got := names(folder, read(t, input.Options{}, folder)); !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}

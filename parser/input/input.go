@@ -5,8 +5,13 @@ package input
 
 import (
 	"context"
+	"errors"
 	"io"
+	"io/fs"
 	"iter"
+	"os"
+	"slices"
+	"sync"
 	"sync/atomic"
 
 	"ptxview/model"
@@ -19,11 +24,19 @@ const Stdin = "-"
 type Options struct {
 	// Stdin is read for the path "-". Nil means the process's own.
 	Stdin io.Reader
-	// Arch, such as "sm_90", leaves out the modules in binaries that are for other
-	// targets. Text files come whole, since only a parser can find their modules.
-	Arch string
-	// Skipped, if set, hears the target of each module that Arch leaves out.
-	Skipped func(target string)
+	// Wanted, if set, leaves out the modules in binaries that are for other targets.
+	// Text files come whole, since only a parser can find their modules.
+	Wanted func(target string) bool
+	// Skipped, if set, hears of each module that Wanted leaves out.
+	Skipped func(origin model.Origin, target string)
+	// Thorough looks harder for PTX that cannot be read, so that the gaps are complete.
+	Thorough bool
+	// Survey hears of the GPU code that is no PTX, for as long as Surveys is set and
+	// returns true. Surveys is called from other goroutines.
+	Survey  func(MachineCode)
+	Surveys func() bool
+	// StayInside makes a link that leads out of its named folder a gap.
+	StayInside bool
 	// Progress, if set, is kept up to date.
 	Progress *Progress
 }
@@ -36,11 +49,13 @@ type Text struct {
 	// [fs.ErrClosed].
 	io.Reader
 	// Index numbers the text's first module within its input, whatever
-	// [Options.Arch] left out.
+	// [Options.Wanted] left out.
 	Index int
 	// Target is what a binary says that the module is for, and Source the file
 	// that it was compiled from. Either may be empty.
 	Target, Source string
+	// Group numbers the fat binary that holds the module within its input, from 1.
+	Group int
 }
 
 // Progress counts the bytes of all inputs as they are stored. It is safe to read
@@ -58,7 +73,8 @@ func (p *Progress) Bytes() (done, total int64) {
 }
 
 // Texts yields the PTX in paths, in order. A failure comes as an [*Error] in its
-// input's or module's place, and the rest follow. Once ctx ends, so does a read
+// input's or module's place, and so does a [*model.Gap] for what may hold PTX and is
+// not read. The rest follow. Once ctx ends, so does a read
 // that is waiting, and the last error is ctx's.
 func Texts(ctx context.Context, paths []string, options Options) iter.Seq2[*Text, error] {
 	return func(yield func(*Text, error) bool) {
@@ -66,14 +82,18 @@ func Texts(ctx context.Context, paths []string, options Options) iter.Seq2[*Text
 		if r.Progress == nil {
 			r.Progress = new(Progress)
 		}
-		files := list(ctx, paths).files
+		files := list(ctx, paths, options).files
 		r.Progress.done.Store(0)
 		r.Progress.total.Store(totalSize(files))
 		for _, file := range files {
 			if !r.running() {
 				break
 			}
-			r.file(file)
+			if file.endsFolder {
+				r.endFolder(file)
+			} else {
+				r.file(file)
+			}
 		}
 		if !r.stopped && ctx.Err() != nil {
 			yield(nil, ctx.Err())
@@ -81,9 +101,31 @@ func Texts(ctx context.Context, paths []string, options Options) iter.Seq2[*Text
 	}
 }
 
+// Includes returns a test for the files that reading the paths takes in. It lists
+// them when it is first called, so files written since then are not among them.
+func Includes(ctx context.Context, paths []string) func(fs.FileInfo) bool {
+	inputs := sync.OnceValue(func() (all []fs.FileInfo) {
+		// A thorough listing adds the binaries that hold only machine code.
+		for _, f := range list(ctx, paths, Options{Thorough: true}).files {
+			if f.path == Stdin {
+				f.info, _ = os.Stdin.Stat()
+			}
+			all = append(all, f.info)
+			if f.cache != nil {
+				metadata, _ := os.Stat(metadataPath(f.path))
+				all = append(all, metadata)
+			}
+		}
+		return all
+	})
+	return func(other fs.FileInfo) bool {
+		return slices.ContainsFunc(inputs(), func(info fs.FileInfo) bool { return os.SameFile(info, other) })
+	}
+}
+
 func totalSize(files []file) (total int64) {
 	for _, file := range files {
-		if file.err == nil && !file.regular() {
+		if file.err == nil && !file.endsFolder && !file.regular() {
 			return 0
 		}
 		total += file.size()
@@ -97,9 +139,18 @@ type reader struct {
 	ctx     context.Context
 	yield   func(*Text, error) bool
 	stopped bool
+	// answered says that the named folder which is being read has given a module or an error.
+	answered bool
 }
 
 func (r *reader) running() bool { return !r.stopped && r.ctx.Err() == nil }
+
+func (r *reader) endFolder(end file) {
+	if !r.answered {
+		r.fail(end.origin(), noPTX("the folder holds no PTX file and no binary with PTX"))
+	}
+	r.answered = false
+}
 
 // emit lends content to the caller. Afterwards interrupt ends any read that is
 // still waiting.
@@ -107,6 +158,7 @@ func (r *reader) emit(text *Text, content io.Reader, interrupt func()) {
 	if !r.running() {
 		return
 	}
+	r.answered = r.answered || text.Folder != ""
 	lent := &lease{content: content}
 	defer lent.end()
 	defer interrupt()
@@ -115,6 +167,8 @@ func (r *reader) emit(text *Text, content io.Reader, interrupt func()) {
 }
 
 func (r *reader) fail(origin model.Origin, err error) {
+	passedOver := errors.Is(err, ErrSkipped) || errors.As(err, new(*model.Gap))
+	r.answered = r.answered || origin.Folder != "" && !passedOver
 	if r.running() {
 		r.stopped = !r.yield(nil, errorIn(origin, err))
 	}

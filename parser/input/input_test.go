@@ -18,9 +18,10 @@ import (
 	"github.com/klauspost/compress/zstd"
 	"golang.org/x/text/encoding/unicode"
 
+	"ptxview/model"
 	"ptxview/parser/input"
-	build "ptxview/parser/input/internal/container/containertest"
 	"ptxview/testdata/fixture"
+	build "ptxview/testdata/fixture/containertest"
 )
 
 const module = ".version 8.0\n.target sm_80 // café\n"
@@ -191,7 +192,11 @@ func TestArchKeepsIndexesAndDecompressesNothingElse(t *testing.T) {
 	damaged := build.Lie(build.Entry(75, build.Zstd, "", module), 64, 0)
 	data := append(build.Fat(damaged), fixture.Read(t, binary("suffixes.fatbin"))...)
 	var skipped []string
-	got := read(t, input.Options{Stdin: bytes.NewReader(data), Arch: "sm_100", Skipped: func(target string) { skipped = append(skipped, target) }}, input.Stdin)
+	got := read(t, input.Options{
+		Stdin:   bytes.NewReader(data),
+		Wanted:  func(target string) bool { return model.MatchesArch(target, "sm_100") },
+		Skipped: func(_ model.Origin, target string) { skipped = append(skipped, target) },
+	}, input.Stdin)
 	if len(got) != 1 || got[0].Index != 2 || got[0].Target != "sm_100f" || !strings.Contains(got[0].content, ".target sm_100f") {
 		t.Errorf("got %v", got)
 	}
@@ -277,7 +282,7 @@ func TestAPipedBinaryLeavesNoFile(t *testing.T) {
 
 func ExampleTexts() {
 	paths := []string{"../../testdata/binaries/mixed.a"}
-	for text, err := range input.Texts(context.Background(), paths, input.Options{Arch: "sm_80"}) {
+	for text, err := range input.Texts(context.Background(), paths, input.Options{Wanted: func(target string) bool { return target == "sm_80" }}) {
 		if err != nil {
 			fmt.Println(err)
 			continue

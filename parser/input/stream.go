@@ -45,36 +45,17 @@ func (r *reader) file(f file) {
 		raw.Reader = interruptible(ctx, func() (io.ReadCloser, error) { return r.open(f.path) })
 	}
 
-	outermost := bufio.NewReaderSize(raw, bufferSize)
-	stream, used := outermost, func() int64 { return raw.count - int64(outermost.Buffered()) }
-	for layer := 0; ; layer++ {
-		head, err := peek(stream)
-		if err == nil {
-			err = refusal(head)
-		}
-		format := compressionOf(head)
-		switch {
-		case err != nil:
-			r.fail(origin, err)
-		case container.Recognize(head) && seekable != nil && layer == 0:
-			r.binary(f, io.NewSectionReader(seekable, 0, f.size()), f.size(), raw.reach)
-		case container.Recognize(head):
-			r.spooled(f, stream, raw)
-		case format == nil:
-			r.emit(&Text{Origin: origin}, decode(origin, stream), stop)
-		case layer == maxLayers:
-			r.fail(origin, fmt.Errorf("it is compressed more than %d times over, which is the limit", maxLayers))
-		default:
-			inner, err := format.expand(stream, used)
-			if err != nil {
-				r.fail(origin, err)
-				return
-			}
-			defer inner.Close() //nolint:errcheck // only read
-			stream = bufio.NewReaderSize(inner, bufferSize)
-			continue
-		}
-		return
+	stream, err := unwrap(raw, func() int64 { return raw.count })
+	defer stream.close()
+	switch {
+	case err != nil:
+		r.fail(origin, err)
+	case !container.Recognize(stream.head):
+		r.emit(&Text{Origin: origin}, decode(origin, stream), stop)
+	case seekable != nil && len(stream.layers) == 0:
+		r.binary(f, io.NewSectionReader(seekable, 0, f.size()), f.size(), raw.reach)
+	default:
+		r.spooled(f, stream, raw)
 	}
 }
 

@@ -89,7 +89,7 @@ func (w *watcher) run(ctx context.Context, signalled []file, changes chan<- stru
 // survey lists the inputs and watches every folder in which they could change. A
 // file is watched through its folder, since compilers replace files.
 func (w *watcher) survey(ctx context.Context) (files []file, grew bool, err error) {
-	l := list(ctx, w.paths)
+	l := list(ctx, w.paths, Options{})
 	wanted := l.folders
 	for _, path := range w.paths {
 		wanted = append(wanted, existingParent(path))

@@ -10,6 +10,7 @@ import (
 
 	"ptxview/model"
 	"ptxview/model/analysis"
+	"ptxview/model/isa"
 	"ptxview/model/stats"
 	"ptxview/parser"
 	"ptxview/search/query"
@@ -98,5 +99,36 @@ func TestCountsAgreeWithRegularExpressions(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+// Whatever terms hold for a real instruction are possible together.
+func TestWhatMatchesIsPossible(t *testing.T) {
+	_, keywords := query.Complete("")
+	facts := []string{"bits=8", "bits=16", "bits=32", "bits=64", "bits=128", "bits=256", "bits>256"}
+	for _, k := range keywords {
+		if strings.HasPrefix(k.Term, "is:") || strings.HasPrefix(k.Term, "from:") || strings.HasPrefix(k.Term, "to:") || k.Term == "generic" {
+			facts = append(facts, k.Term)
+		}
+	}
+	seen := map[*isa.Mnemonic]bool{}
+	for i, row := range fixture.Oracle(t, "instructions") {
+		body, _ := parser.ParseStatement(row["statement"])
+		if i%13 != 0 || len(body.Statements) != 1 || body.Statements[0].Op == nil {
+			continue
+		}
+		op := body.Statements[0].Op
+		if len(op.Problems) > 0 || seen[op] {
+			continue
+		}
+		seen[op] = true
+		f := analysis.New(new(model.Module)).Analyse(new(model.Function), body)
+		terms := slices.DeleteFunc(slices.Clone(facts), func(fact string) bool { return mustParse(t, fact).Statements(f) == nil })
+		if err := mustParse(t, op.Text+" "+strings.Join(terms, " ")).Impossible(); err != nil {
+			t.Error(err)
+		}
+	}
+	if len(seen) < 300 {
+		t.Errorf("only %d mnemonics were tried", len(seen))
 	}
 }

@@ -57,17 +57,25 @@ func parseDotted(word string) (term, error) {
 	if slices.ContainsFunc(wanted, func(part string) bool { return !modifiers()[part] }) {
 		return term{}, unknownTerm(word, respell(word))
 	}
-	return onMnemonic(func(op *isa.Mnemonic) bool {
+	t := onMnemonic(func(op *isa.Mnemonic) bool {
 		if name != "" && !startsWith(op.Name, name, ".") {
 			return false
 		}
 		for _, part := range wanted {
-			if !slices.ContainsFunc(op.Modifiers, func(m isa.Modifier) bool { return !m.Implied && startsWith(m.Text[1:], part, "::") }) {
+			if !hasModifier(op, part) {
 				return false
 			}
 		}
 		return true
-	}), nil
+	})
+	t.instruction, t.modifiers = name, wanted
+	return t, nil
+}
+
+func hasModifier(op *isa.Mnemonic, word string) bool {
+	// alloca takes local memory without saying so.
+	return word == "local" && op.Opcode == "alloca" ||
+		slices.ContainsFunc(op.Modifiers, func(m isa.Modifier) bool { return !m.Implied && startsWith(m.Text[1:], word, "::") })
 }
 
 func unknownTerm(word, suggestion string) error {

@@ -3,7 +3,6 @@ package query
 import (
 	"context"
 	"iter"
-	"slices"
 
 	"ptxview/model"
 	"ptxview/model/analysis"
@@ -104,15 +103,20 @@ func (q *Query) run(ctx context.Context, m *analysis.Module, functions []*model.
 }
 
 func (q *Query) answer(f *analysis.Function, list bool) Result {
-	b := f.Body
 	found := q.Statements(f)
 	result := Result{Count: len(found)}
-	if !list {
-		return result
+	if list {
+		result.Matches = Matches(f, found)
 	}
-	result.Matches = slices.Grow(result.Matches, len(found))
+	return result
+}
+
+// Matches describes some instructions of a function, given by rising index.
+func Matches(f *analysis.Function, statements []int) []Match {
+	b := f.Body
+	matches := make([]Match, 0, len(statements))
 	var last Match
-	for _, index := range found {
+	for _, index := range statements {
 		s := &b.Statements[index]
 		match := Match{statement: index, Line: s.Line, Text: b.Flat(s.Span)}
 		// Searching for the start of one enormous line at each match would be quadratic.
@@ -124,7 +128,8 @@ func (q *Query) answer(f *analysis.Function, list bool) Result {
 		if f.Outline.HasLineInfo {
 			match.Source = f.Source().At(index)
 		}
-		result.Matches, last = append(result.Matches, match), match
+		matches = append(matches, match)
+		last = match
 	}
-	return result
+	return matches
 }

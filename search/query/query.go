@@ -24,6 +24,8 @@ import (
 type Query struct {
 	text    string
 	clauses [][]term // all must hold, each by any one of its terms
+	// asClasses reads each word that also names a class as that class, or is nil.
+	asClasses *Query
 }
 
 // term is one word of a query.
@@ -36,6 +38,16 @@ type term struct {
 	// statement decides where outline said maybe.
 	statement   func(b *analysis.Function, index int) bool
 	needsSource bool
+
+	// mayDoubt, if set, reports whether the term's answer may be a guess for a mnemonic.
+	// doubt then says why it is one for a statement, or returns "".
+	mayDoubt func(*isa.Mnemonic, *model.Function) bool
+	doubt    func(b *analysis.Function, index int) string
+
+	// What the term asks of a mnemonic, for finding one that matches.
+	instruction string
+	modifiers   []string
+	bits        []int // sizes worth trying
 }
 
 // verdict is a truth value that may be open. "And" is min, and "or" is max.
@@ -80,6 +92,7 @@ func Parse(text string) (*Query, error) {
 		}
 		q.clauses = append(q.clauses, clause)
 	}
+	q.asClasses = q.readAsClasses()
 	return q, nil
 }
 
@@ -89,12 +102,47 @@ func (q *Query) String() string { return q.text }
 // Doubt returns a remark for when the query finds nothing and may not mean what
 // it seems to, or "". A bare "tensor" is a modifier of copies, and not is:tensor.
 func (q *Query) Doubt() string {
-	for word := range strings.FieldsFuncSeq(q.text, func(c rune) bool { return strings.ContainsRune(" |!", c) }) {
-		if !names()[word] && slices.ContainsFunc(keywords, func(k keyword) bool { return k.text == "is:"+word }) {
-			return fmt.Sprintf("%q means the modifier .%[1]s; the class is is:%[1]s", word)
+	for _, t := range slices.Concat(q.clauses...) {
+		if _, ok := classNamed(t.text); ok {
+			return fmt.Sprintf("%q means the modifier .%[1]s; the class is is:%[1]s", t.text)
 		}
 	}
 	return ""
+}
+
+// classNamed returns the class that a bare modifier also names.
+func classNamed(word string) (term, bool) {
+	i := slices.IndexFunc(keywords, func(k keyword) bool { return k.text == "is:"+word })
+	// Every instruction of is:f64 has the modifier too.
+	if i < 0 || names()[word] || word == "f64" {
+		return term{}, false
+	}
+	return keywords[i].term, true
+}
+
+func (q *Query) readAsClasses() *Query {
+	if q.Doubt() == "" {
+		return nil
+	}
+	other := new(Query)
+	for _, clause := range q.clauses {
+		clause = slices.Clone(clause)
+		for i, t := range clause {
+			if class, ok := classNamed(t.text); ok {
+				clause[i].outline = class.outline
+			}
+		}
+		other.clauses = append(other.clauses, clause)
+	}
+	return other
+}
+
+// NeedsMeanings reports whether a term asks what an instruction does, which cannot be
+// told of one that the table lacks.
+func (q *Query) NeedsMeanings() bool {
+	return q.has(func(t term) bool {
+		return t.instruction == "" && t.modifiers == nil && (t.statement == nil || t.bits != nil)
+	})
 }
 
 // NeedsBodies reports whether counting can take more than the outline.
@@ -117,23 +165,32 @@ func (q *Query) Answerable(m *model.Module, functions []*model.Function) error {
 // judge evaluates the query on a mnemonic. With a body it settles the open terms
 // for the statement at index.
 func (q *Query) judge(op *isa.Mnemonic, f *model.Function, b *analysis.Function, index int) verdict {
+	return q.combine(func(t *term) verdict { return t.judge(op, f, b, index) })
+}
+
+// combine evaluates the query, given the verdict of each term with its negation applied.
+func (q *Query) combine(verdictOf func(*term) verdict) verdict {
 	all := yes
 	for _, clause := range q.clauses {
 		either := no
 		for i := 0; i < len(clause) && either != yes; i++ {
-			t := &clause[i]
-			v := t.outline(op, f)
-			if v == maybe && b != nil {
-				v = decided(t.statement(b, index))
-			}
-			if t.negated {
-				v = -v
-			}
-			either = max(either, v)
+			either = max(either, verdictOf(&clause[i]))
 		}
-		if all = min(all, either); all == no {
+		all = min(all, either)
+		if all == no {
 			break
 		}
 	}
 	return all
+}
+
+func (t *term) judge(op *isa.Mnemonic, f *model.Function, b *analysis.Function, index int) verdict {
+	v := t.outline(op, f)
+	if v == maybe && b != nil {
+		v = decided(t.statement(b, index))
+	}
+	if t.negated {
+		return -v
+	}
+	return v
 }

@@ -216,3 +216,15 @@ func Example() {
 	}
 	// Output: copy 4 ld.global.f32 %f5, [%rd1+16];
 }
+
+func TestImpossibleQueries(t *testing.T) {
+	for _, text := range []string{
+		"ld st", "is:f64 local", "mul.global", "bits=0", "bits=24", "ld|mul.global", "ld global shared", "ld !ld",
+		"is:load is:store", "bits<32 bits>64", "ld.v4.f32 bits=32", "in:loop !in:loop", "is:tensor is:call",
+		"st from:global", "generic ld.global", "is:f64 ld", "div.f32 is:division", "cp.async.bulk bits=32",
+	} {
+		if mustParse(t, text).Impossible() == nil {
+			t.Errorf("%s passes for possible", text)
+		}
+	}
+}

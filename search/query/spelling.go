@@ -3,6 +3,7 @@ package query
 import (
 	"context"
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"ptxview/model"
 	"ptxview/model/analysis"
 	"ptxview/model/isa"
+	"ptxview/model/scope"
 	"ptxview/model/source"
 )
 
@@ -21,10 +23,8 @@ type Spelling struct{ absent []Absent }
 // Absent is a term whose name no input has.
 type Absent struct {
 	term
-	Near string // a name of the input that may have been meant, or ""
-	// Mistaken says that the name is how C++ spells a symbol of the input, so
-	// that the term cannot mean what it says.
-	Mistaken bool
+	Near  string // a name of the input that may have been meant, or ""
+	Query *Query
 }
 
 // String says what is missing, and what may have been meant.
@@ -33,14 +33,18 @@ func (a Absent) String() string {
 	if a.needsSource {
 		what = "no instruction comes from " + strings.TrimPrefix(a.text, "src:")
 	}
-	switch {
-	case a.Mistaken:
-		return fmt.Sprintf("%s: PTX knows that symbol as %q", what, a.Near)
-	case a.Near != "":
+	if a.Near != "" {
 		return fmt.Sprintf("%s; did you mean %q?", what, a.Near)
 	}
 	return what + ", so a slip in the name would go unnoticed"
 }
+
+// Excepts reports whether the term is only meant to take something out of what other
+// terms of its query find.
+func (a Absent) Excepts() bool { return a.negated && len(a.Query.clauses) > 1 }
+
+// Narrows reports whether the term only limits what other terms of its query find.
+func (a Absent) Narrows() bool { return !a.negated && len(a.Query.clauses) > 1 }
 
 // NewSpelling starts to look for the names in the queries.
 func NewSpelling(queries ...*Query) *Spelling {
@@ -48,9 +52,9 @@ func NewSpelling(queries ...*Query) *Spelling {
 	for _, q := range queries {
 		for _, t := range slices.Concat(q.clauses...) {
 			_, special := isa.LookupSpecial(t.name)
-			if t.name != "" && !special && !slices.ContainsFunc(s.absent, func(a Absent) bool { return a.text == t.text }) {
-				t.negated = false
-				s.absent = append(s.absent, Absent{term: t})
+			wellKnown := special || scope.DriverSupplies(t.name) || slices.Contains(slices.Collect(maps.Values(sourceNames)), t.name)
+			if t.name != "" && !wellKnown {
+				s.absent = append(s.absent, Absent{term: t, Query: q})
 			}
 		}
 	}
@@ -85,27 +89,14 @@ func (a *Absent) inOutline(m *model.Module) bool {
 		return false
 	}
 	names := declaredNames(m)
-	if i := slices.IndexFunc(names, func(name string) bool { return isCalled(name, a.name) }); i >= 0 {
-		a.Near, a.Mistaken = names[i], true
-	}
 	a.suggest(a.name, names)
-	return slices.Contains(names, a.name)
+	return slices.ContainsFunc(names, func(name string) bool { return isCalled(name, a.name) })
 }
 
 func (a *Absent) suggest(name string, others []string) {
 	if a.Near == "" {
 		a.Near = isa.Suggest(name, others)
 	}
-}
-
-// isCalled reports whether a mangled symbol's own name, with no namespace or
-// arguments, is name.
-func isCalled(symbol, name string) bool {
-	if !strings.Contains(symbol, fmt.Sprint(len(name), name)) {
-		return false
-	}
-	plain := (&model.Function{Name: symbol}).Names().Plain
-	return plain == name || strings.HasSuffix(plain, "::"+name)
 }
 
 func declaredNames(m *model.Module) (names []string) {
@@ -122,7 +113,9 @@ func declaredNames(m *model.Module) (names []string) {
 }
 
 func (a *Absent) inBodies(ctx context.Context, m *analysis.Module, functions []*model.Function) bool {
-	alone := Query{clauses: [][]term{{a.term}}}
+	positive := a.term
+	positive.negated = false
+	alone := Query{clauses: [][]term{{positive}}}
 	// A body that cannot be read is reported by the search itself.
 	for result := range alone.Count(ctx, m, functions) {
 		if result.Count > 0 {

@@ -96,6 +96,7 @@ func parseBits(word string) (term, error) {
 		return bits > 0 && (below && bits < limit || at && bits == limit || above && bits > limit)
 	}
 	return term{
+		bits: []int{limit},
 		outline: func(op *isa.Mnemonic, _ *model.Function) verdict {
 			if op.SizedByOperand() {
 				return maybe
@@ -104,51 +105,6 @@ func parseBits(word string) (term, error) {
 		},
 		statement: func(b *analysis.Function, index int) bool { return holds(b.Body.Statements[index].Bits()) },
 	}, nil
-}
-
-var (
-	identifier = lazy.Regexp(`^([%$_A-Za-z][$\w]*)(\.\w+)?$`)
-	numbered   = lazy.Regexp(`^%[A-Za-z]{1,3}[0-9]+$`)
-)
-
-func parseRegister(word string) (term, error) {
-	name, selector, _ := strings.Cut(word, ".")
-	if name == "%" {
-		return term{}, fmt.Errorf("%q needs a register's name, as in %%r12 or %%tid.x", word)
-	}
-	// A register may have any name, but one this close to a special register is
-	// more likely a slip that would let a guard pass.
-	if _, special := isa.LookupSpecial(word); !special && !numbered().MatchString(name) && (selector != "" || len(name) > len("%gid")) {
-		if near := isa.Suggest(word, isa.SpecialNames()); near != "" {
-			return term{}, fmt.Errorf("%w (for a register of that name, write sym:%s)", unknownTerm(word, near), word)
-		}
-	}
-	return parseSymbol(word, word)
-}
-
-func parseSymbol(word, text string) (term, error) {
-	parts := identifier().FindStringSubmatch(text)
-	if parts == nil {
-		return term{}, fmt.Errorf("%q needs a name as the PTX spells it, as in %%r12 or sym:vprintf", word)
-	}
-	name, selector := parts[1], parts[2]
-	return term{name: name, outline: undecided, statement: func(b *analysis.Function, index int) bool {
-		s, found := &b.Body.Statements[index], false
-		if !strings.Contains(s.Span.In(b.Body.Text), name) {
-			return false
-		}
-		visit := func(o *model.Operand) {
-			// A whole vector takes in each of its components.
-			found = found || o.Name == name && (selector == "" || o.Selector == selector || o.Selector == "" && len(selector) == len(".x"))
-		}
-		if s.Guard != nil {
-			visit(s.Guard)
-		}
-		for i := range s.Operands {
-			s.Operands[i].Walk(visit)
-		}
-		return found
-	}}, nil
 }
 
 // A colon after one letter is a Windows drive.
@@ -164,7 +120,12 @@ func parseSource(word, text string) (term, error) {
 	return term{
 		name:        file,
 		needsSource: true,
-		outline:     func(_ *isa.Mnemonic, f *model.Function) verdict { return possible(f.HasLineInfo) },
+		// Names that start with "__" are the compiler's own routines, which come from no file.
+		mayDoubt: func(_ *isa.Mnemonic, f *model.Function) bool {
+			return !f.HasLineInfo && !strings.HasPrefix(f.Name, "__")
+		},
+		doubt:   func(*analysis.Function, int) string { return "its function has no line information" },
+		outline: func(_ *isa.Mnemonic, f *model.Function) verdict { return possible(f.HasLineInfo) },
 		statement: func(b *analysis.Function, index int) bool {
 			for at := range b.Source().At(index).Chain() {
 				if (line == 0 || at.Number == line) && source.HasPathSuffix(at.File, file) {

@@ -54,11 +54,11 @@ func (as *assemblies) finish(ctx context.Context, a *app) {
 				a.diagnose(module, d)
 			}
 			for _, note := range result.Notes {
-				a.message(moduleName(module), "warning", note)
+				a.message(module.Name(), "warning", note)
 			}
 		}
 		if err != nil {
-			a.fail(moduleName(module), err)
+			a.fail(module.Name(), err)
 			continue
 		}
 		as.commands = append(as.commands, fmt.Sprintf("ptxas %s %s", as.version, strings.Join(result.Flags, " ")))

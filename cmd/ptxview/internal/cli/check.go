@@ -2,8 +2,8 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 
@@ -13,7 +13,9 @@ import (
 	"ptxview/model/analysis"
 	"ptxview/model/check"
 	"ptxview/model/export"
-	"ptxview/search/query"
+	"ptxview/parser"
+	"ptxview/parser/load"
+	"ptxview/search/guard"
 	"ptxview/views/style"
 )
 
@@ -25,35 +27,36 @@ func (a *app) checkCommand() *cobra.Command {
 error or a broken guard.
 
 Besides syntax, it checks:
-
 ` + ruleList() + `
-A guard is a query: see "ptxview grep --help". No selected function may hold
-what --forbid matches, and each selected kernel must hold what --require does.
-A guard that cannot be decided gives exit code 2.`,
+A guard is a query: see "ptxview grep --help". No selected function, nor any that
+it can call, may hold what --forbid matches, and each selected kernel must hold
+what --require does. If something cannot be read or judged, and nothing else is
+wrong, the exit code is 2.`,
 		Example: `  ptxview check k.ptx
   ptxview check k.ptx --forbid is:f64 --forbid local
   ptxview check lib.so --function gemm --require is:tensor`,
 	}
-	c := &checkRun{app: a, read: a.newReader(cmd), json: jsonFlag(cmd), blind: map[string]bool{}}
-	forbid := cmd.Flags().StringArray("forbid", nil, "fail for each instruction that matches `QUERY` (repeatable)")
-	require := cmd.Flags().StringArray("require", nil, "fail for each kernel in which nothing matches `QUERY` (repeatable)")
+	c := &checkRun{app: a, read: a.newReader(cmd), json: jsonFlag(cmd)}
+	flags := cmd.Flags()
+	forbid := flags.StringArray("forbid", nil, "fail for each instruction that matches `QUERY` (repeatable)")
+	require := flags.StringArray("require", nil, "fail for each kernel in which nothing matches `QUERY` (repeatable)")
+	flags.BoolVar(&c.relocatable, "relocatable", false, "let names stay unresolved, as ptxas -c does")
+	noCalleesFlag(cmd, &c.noCallees)
+	a.allowUnjudgedFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
-		if c.forbid, err = parseGuards("--forbid", *forbid); err != nil {
+		c.guards, err = guard.Parse(*forbid, *require)
+		if err != nil {
 			return err
 		}
-		if c.require, err = parseGuards("--require", *require); err != nil {
-			return err
-		}
-		for _, guard := range c.forbid {
-			if doubt := guard.Doubt(); doubt != "" {
-				a.message("ptxview", "warning", "--forbid: "+doubt)
-			}
-		}
-		c.spelling = query.NewSpelling(slices.Concat(c.forbid, c.require)...)
 		a.answersAtEnd = true
+		a.aboutAll = true
 		return c.run(cmd.Context(), args)
 	}
 	return cmd
+}
+
+func noCalleesFlag(cmd *cobra.Command, value *bool) {
+	cmd.Flags().BoolVar(value, "no-callees", false, "with --function, leave out what the selected functions call and use")
 }
 
 func ruleList() string {
@@ -65,138 +68,194 @@ func ruleList() string {
 	return list.String()
 }
 
-func parseGuards(flag string, texts []string) ([]*query.Query, error) {
-	var guards []*query.Query
-	for _, text := range texts {
-		guard, err := query.Parse(text)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", flag, err)
-		}
-		guards = append(guards, guard)
-	}
-	return guards, nil
-}
-
 type checkRun struct {
 	*app
-	read            *reader
-	json            *bool
-	forbid, require []*query.Query
-	spelling        *query.Spelling
+	read                   *reader
+	json                   *bool
+	guards                 *guard.Set
+	relocatable, noCallees bool
 
-	bodies, kernels, errors int
-	blind                   map[string]bool // inputs that lack the line information for a guard
+	document       *export.Document // nil for text
+	links          check.Links
+	bodies, errors int
 }
 
 func (c *checkRun) run(ctx context.Context, paths []string) error {
-	var document *export.Document
 	if *c.json {
-		document = c.document()
-		document.List("diagnostics")
+		c.document = c.app.document()
+		c.document.List("diagnostics")
 	}
-	for m, functions := range c.read.modules(ctx, paths) {
-		diagnostics := c.module(ctx, m, functions)
-		if ctx.Err() != nil {
-			return nil
-		}
-		for _, d := range diagnostics {
-			if d.Severity == model.Error {
-				c.errors++
-				c.answerNo()
-			}
-			if *c.json {
-				document.Add(export.DiagnosticOf(m, d))
-			} else {
-				c.diagnose(m, d)
-			}
-		}
+	if len(c.read.functions) == 0 {
+		c.everything(ctx, paths)
+	} else {
+		c.selection(ctx, paths)
 	}
-	switch {
-	case ctx.Err() != nil:
+	if ctx.Err() != nil {
 		return nil
-	case c.read.yielded == 0:
-	case len(c.require) > 0 && c.kernels == 0:
-		c.fail("ptxview", errors.New("--require has no kernel to hold in: none is selected"))
-	case len(c.forbid) > 0 && c.bodies == 0:
-		c.fail("ptxview", errors.New("--forbid has no code to look at: no function with a body is selected"))
-	case len(c.blind) == 0:
-		c.reportAbsentNames()
+	}
+	c.unresolved()
+	if c.read.yielded > 0 {
+		c.finishGuards()
 	}
 	if *c.json {
-		return c.closeDocument(document, c.read)
+		return c.closeDocument(c.document, c.read)
 	}
-	if c.terminal && c.status != exitFailed {
+	if c.terminal && c.status() != exitFailed {
 		c.printf("%s in %s\n", style.Plural(c.errors, "error"), style.Plural(c.bodies, "function"))
 	}
 	return nil
 }
 
-func (c *checkRun) reportAbsentNames() {
-	for _, absent := range c.spelling.Absent() {
-		if absent.Mistaken {
-			c.fail("ptxview", errors.New(absent.String()))
-		} else {
-			c.message("ptxview", "warning", absent.String())
+// modules reads the inputs. Machine code has been through ptxas, so only a guard misses it.
+func (c *checkRun) modules(ctx context.Context, paths []string) iter.Seq[*analysis.Module] {
+	c.read.request.Thorough = true
+	c.read.request.IgnoreMachineCode.Store(!c.guards.Any())
+	return func(yield func(*analysis.Module) bool) {
+		for m := range c.read.modules(ctx, paths) {
+			c.links.Define(m)
+			if !yield(analysis.New(m)) {
+				return
+			}
 		}
 	}
 }
 
-// module returns a module's diagnostics and broken guards, in file order.
-func (c *checkRun) module(ctx context.Context, m *model.Module, functions []*model.Function) []model.Diagnostic {
-	analysed := analysis.New(m)
-	diagnostics, err := check.New(analysed).All(ctx, functions)
-	c.failed(ctx, moduleName(m), err)
+// everything checks every function, one module at a time.
+func (c *checkRun) everything(ctx context.Context, paths []string) {
+	for m := range c.modules(ctx, paths) {
+		c.module(ctx, m, m.Functions, m.Functions)
+		reach, err := m.Unresolved(ctx)
+		c.noteOpenUses(ctx, reach, err)
+	}
+}
 
-	bodies := slices.DeleteFunc(slices.Clone(functions), func(f *model.Function) bool { return !f.Defined })
-	kernels := slices.DeleteFunc(slices.Clone(bodies), func(f *model.Function) bool { return f.Kind == model.Func })
-	c.bodies, c.kernels = c.bodies+len(bodies), c.kernels+len(kernels)
-	c.spelling.Look(ctx, analysed, bodies)
-	for _, guard := range c.forbid {
-		for result, err := range guard.Find(ctx, analysed, c.answerable(guard, m, bodies)) {
-			c.failed(ctx, moduleName(m), err)
-			for _, match := range result.Matches {
-				diagnostics = append(diagnostics, forbidden(guard, result.Function, match))
-			}
+// selection checks the selected functions and what they use, which may be in any module.
+func (c *checkRun) selection(ctx context.Context, paths []string) {
+	c.read.request.AllModules = true
+	c.read.request.Parse.Spool = new(parser.Spool)
+	modules := slices.Collect(c.modules(ctx, paths))
+	selection := c.read.selection
+	tally := load.NewTally(selection)
+	for _, m := range modules {
+		tally.NoteFunctions(m.Functions)
+	}
+	if len(modules) > 0 && c.failUnmatched(tally, "function") {
+		c.read.yielded = 0
+		return
+	}
+
+	reach, err := analysis.Follow(ctx, modules, selection.Has)
+	c.noteOpenUses(ctx, reach, err)
+	if err != nil {
+		return
+	}
+	for _, m := range modules {
+		selected := selection.Functions(m.Module)
+		covered := reach.Functions(m)
+		if c.noCallees {
+			covered = selected
+		}
+		if len(covered) > 0 {
+			c.module(ctx, m, selected, covered)
 		}
 	}
-	for _, guard := range c.require {
-		for result, err := range guard.Count(ctx, analysed, c.answerable(guard, m, kernels)) {
-			if c.failed(ctx, moduleName(m), err); err == nil && result.Count == 0 {
-				diagnostics = append(diagnostics, model.Diagnostic{Line: result.Function.Line, Column: 1,
-					Message: fmt.Sprintf("--require `%s` matches nothing in %s", guard, guardedName(result.Function))})
-			}
+}
+
+// failUnmatched fails each --function that has matched nothing, and reports whether there is one.
+func (a *app) failUnmatched(tally *load.Tally, what string) bool {
+	for _, pattern := range tally.Unmatched() {
+		a.fail("ptxview", fmt.Errorf("--function `%s` matches no %s (`ptxview summary` lists them)", pattern, what))
+	}
+	return len(tally.Unmatched()) > 0
+}
+
+// module reports a module's diagnostics and broken guards, in file order.
+func (c *checkRun) module(ctx context.Context, m *analysis.Module, selected, covered []*model.Function) {
+	diagnostics, err := check.New(m).All(ctx, covered)
+	c.failUnlessStopped(ctx, m.Name(), err)
+	found, err := c.guards.Module(ctx, m, selected, covered)
+	c.failUnlessStopped(ctx, m.Name(), err)
+	if ctx.Err() != nil {
+		return
+	}
+	for _, f := range covered {
+		if f.Defined {
+			c.bodies++
 		}
 	}
+
+	c.passOver(found.Gaps...)
+	for _, undecided := range found.Undecided {
+		c.passOver(undecided.Gap)
+		if c.gapsAllowed() {
+			diagnostics = append(diagnostics, undecided.Broken)
+		}
+	}
+	diagnostics = append(diagnostics, found.Broken...)
 	model.SortDiagnostics(diagnostics)
-	return diagnostics
+	for _, d := range diagnostics {
+		c.show(m.Module, d)
+	}
 }
 
-func (c *checkRun) failed(ctx context.Context, place string, err error) {
+func (c *checkRun) show(m *model.Module, d model.Diagnostic) {
+	if d.Severity == model.Error {
+		c.errors++
+		c.refute()
+	}
+	if d.Unjudged {
+		c.passOver(m.GapAt(d.Line, d.Column, d.Message))
+	}
+	switch {
+	case *c.json:
+		c.document.Add(export.DiagnosticOf(m, d))
+	case !d.Unjudged: // The gaps are listed at the end.
+		c.diagnose(m, d)
+	}
+}
+
+func (c *checkRun) failUnlessStopped(ctx context.Context, place string, err error) {
 	if err != nil && ctx.Err() == nil {
 		c.fail(place, err)
 	}
 }
 
-// answerable returns the functions, or none if the guard cannot be decided for
-// them. Unlike a search, a guard may not pass over one module of a library.
-func (c *checkRun) answerable(guard *query.Query, m *model.Module, functions []*model.Function) []*model.Function {
-	err := guard.Answerable(m, functions)
-	if err == nil || len(functions) == 0 {
-		return functions
+// coversCallees reports whether code that can be called, and is not there, is a gap.
+func (c *checkRun) coversCallees() bool { return c.guards.Forbids() && !c.noCallees }
+
+func (c *checkRun) noteOpenUses(ctx context.Context, reach *analysis.Reach, err error) {
+	c.failUnlessStopped(ctx, "ptxview", err)
+	if err != nil {
+		return
 	}
-	if !c.blind[m.Input] {
-		c.blind[m.Input] = true
-		c.fail(moduleName(m), err)
+	for _, use := range reach.Missing {
+		c.links.Want(use)
 	}
-	return nil
+	for _, call := range reach.Blind {
+		if c.coversCallees() {
+			c.passOver(call.Module.GapAt(call.Line, 0, "this call through a pointer runs no function of its module, so the guards cannot follow it"))
+		}
+	}
 }
 
-func forbidden(guard *query.Query, f *model.Function, match query.Match) model.Diagnostic {
-	message := fmt.Sprintf("--forbid `%s` matches `%s` in %s", guard, match.Text, guardedName(f))
-	if at := match.Source; at != nil {
-		message += ", from " + sourceName(at.Line, at.InlinedAt.Outermost())
+func (c *checkRun) unresolved() {
+	for _, u := range c.links.Unresolved() {
+		switch {
+		case !c.relocatable && !u.Module.Build.Relocatable():
+			c.show(u.Module, u.Diagnostic())
+		case u.IsFunction && c.coversCallees():
+			reason := "no input defines `" + model.Demangle(u.Name) + "`, so the guards cannot follow its calls"
+			c.passOver(u.Module.GapAt(u.Line, 0, reason))
+		}
 	}
-	return model.Diagnostic{Line: match.Line, Column: match.Column, Message: message}
 }
 
-func guardedName(f *model.Function) string { return "`" + style.Clip(f.Names().Short, 120) + "`" }
+func (c *checkRun) finishGuards() {
+	failures, warnings := c.guards.Finish()
+	for _, warning := range warnings {
+		c.message("ptxview", "warning", warning)
+	}
+	for _, failure := range failures {
+		c.fail("ptxview", failure)
+	}
+}

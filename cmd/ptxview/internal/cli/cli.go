@@ -14,25 +14,22 @@ import (
 	"github.com/spf13/cobra"
 )
 
-// Exit codes.
-const (
-	exitDone   = 0
-	exitNo     = 1 // the answer is no
-	exitFailed = 2 // it could not be done
-	exitSignal = 128
-)
-
 // version is set by the release build.
 var version string
 
 // app is what the commands share.
 type app struct {
 	*output
-	status int
+	verdict
+	allowFlags map[*cobra.Command]*bool // each command's --allow-unjudged
 	// answersAtEnd marks a command whose exit code means nothing until it has read
 	// everything, so that a closed pipe must not pass for success.
 	answersAtEnd bool
 	colorFlag    string
+}
+
+func newApp(stop context.CancelCauseFunc) *app {
+	return &app{output: newOutput(stop), allowFlags: map[*cobra.Command]*bool{}}
 }
 
 // Run runs ptxview with the given arguments, and returns its exit code.
@@ -41,7 +38,7 @@ func Run(args []string) int {
 	defer stop(nil)
 	manageMemory(stop)
 	defer watchSignals(stop)()
-	a := &app{output: newOutput(stop)}
+	a := newApp(stop)
 	root := a.rootCommand()
 	root.SetArgs(args)
 	err := guarded(func() error { return root.ExecuteContext(ctx) })
@@ -58,8 +55,9 @@ func (a *app) exitCode(err error) int {
 	var signal interrupted
 	switch {
 	case err == nil:
+		a.reportGaps()
 	case errors.Is(err, syscall.EPIPE):
-		if a.answersAtEnd && a.status == exitDone {
+		if a.answersAtEnd && a.status() == exitDone {
 			return exitSignal + int(syscall.SIGPIPE)
 		}
 	case errors.As(err, &signal):
@@ -68,7 +66,7 @@ func (a *app) exitCode(err error) int {
 	default:
 		a.fail("ptxview", err)
 	}
-	return a.status
+	return a.status()
 }
 
 // guarded turns a panic into an error, so that a fault of ours exits with code 2.
@@ -84,7 +82,7 @@ func guarded(run func() error) (err error) {
 
 // Describe returns the tree of commands, for the manual and the completions.
 func Describe() *cobra.Command {
-	return (&app{output: newOutput(func(error) {})}).rootCommand()
+	return newApp(func(error) {}).rootCommand()
 }
 
 func (a *app) rootCommand() *cobra.Command {
@@ -102,6 +100,7 @@ func (a *app) rootCommand() *cobra.Command {
 			return usageError(cmd, fmt.Errorf("--color takes auto, always or never, not %q", a.colorFlag))
 		}
 		a.chooseColor(a.colorFlag)
+		a.allowGaps = a.allowFlags[cmd]
 		return nil
 	}
 	root.AddCommand(
@@ -138,15 +137,6 @@ func completeWith(cmd *cobra.Command, flag string, values ...string) {
 }
 
 func jsonFlag(cmd *cobra.Command) *bool { return cmd.Flags().Bool("json", false, "print JSON") }
-
-// answerNo sets exit code 1, unless something has failed.
-func (a *app) answerNo() { a.status = max(a.status, exitNo) }
-
-// fail reports an error and sets exit code 2. The command goes on with its other inputs.
-func (a *app) fail(place string, err error) {
-	a.message(place, "error", err.Error())
-	a.status = exitFailed
-}
 
 func versionText() string {
 	if info, ok := debug.ReadBuildInfo(); version == "" && ok {

@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -11,10 +10,10 @@ import (
 	"ptxview/model"
 	"ptxview/model/diff"
 	"ptxview/model/figure"
-	"ptxview/model/source"
 	"ptxview/model/stats"
 	"ptxview/parser"
 	"ptxview/parser/input"
+	"ptxview/parser/load"
 )
 
 func (a *app) diffCommand() *cobra.Command {
@@ -22,7 +21,8 @@ func (a *app) diffCommand() *cobra.Command {
 		Use:   "diff OLD NEW",
 		Short: "Show what changed between two builds",
 		Long: `Compare two builds by meaning. The numbering of registers and labels, comments,
-white space and .loc are no change. The exit code is 1 if anything else differs.`,
+white space and .loc are no change. The exit code is 1 if anything else differs,
+and 2 if nothing does but a part of a build could not be compared.`,
 		Example: `  ptxview diff before.ptx after.ptx
   nvcc -ptx k.cu -o - | ptxview diff k.ptx -
   ptxview diff old.so new.so --arch sm_90 --function gemm --ptxas`,
@@ -34,7 +34,9 @@ white space and .loc are no change. The exit code is 1 if anything else differs.
 	themeFlag(cmd)
 	flags.UintVarP(&c.context, "context", "U", 2, "show `N` unchanged statements around each change")
 	flags.BoolVar(&c.noHunks, "no-hunks", false, "print the summary alone")
-	flags.StringArrayVar(&c.sources.Dirs, "source-dir", nil, "also look for source files in `DIR` (repeatable)")
+	c.sources = a.newSourceReader(cmd)
+	noCalleesFlag(cmd, &c.noCallees)
+	a.allowUnjudgedFlag(cmd)
 	cmd.MarkFlagsMutuallyExclusive("interactive", "json")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		ctx := cmd.Context()
@@ -45,11 +47,12 @@ white space and .loc are no change. The exit code is 1 if anything else differs.
 			return a.exploreDiff(ctx, c.read, c.assembler, args[0], args[1])
 		}
 		a.answersAtEnd = true
+		a.aboutAll = true
 		if err := c.compare(ctx, args); err != nil || c.report == nil {
 			return err
 		}
 		if c.report.Differs() {
-			a.answerNo()
+			a.refute()
 		}
 		if *asJSON {
 			return c.writeJSON(ctx)
@@ -65,7 +68,8 @@ type comparison struct {
 	assembler *assemblerFlags
 	context   uint
 	noHunks   bool
-	sources   source.Finder
+	noCallees bool
+	sources   *sourceReader
 
 	report     *diff.Report // nil if an input could not be read
 	assemblies *assemblies
@@ -80,21 +84,30 @@ func (c *comparison) compare(ctx context.Context, paths []string) (err error) {
 		return err
 	}
 	readBodiesInPairs()
-	old, new := c.load(ctx, paths[0]), c.load(ctx, paths[1])
-	if c.status == exitFailed || ctx.Err() != nil {
+	old, oldGaps := c.load(ctx, paths[0])
+	new, newGaps := c.load(ctx, paths[1])
+	c.passOver(diff.Uncompared(oldGaps, newGaps)...)
+	if c.failed || ctx.Err() != nil {
 		// What could not be read would pass for removed code.
 		return ctx.Err()
 	}
-	var keep func(*model.Function) bool
-	if c.read.pattern != nil {
-		keep = c.read.matches
+	selection := c.read.selection
+	tally := load.NewTally(selection)
+	for _, m := range slices.Concat(old, new) {
+		tally.NoteFunctions(slices.DeleteFunc(slices.Clone(m.Functions), func(f *model.Function) bool { return !f.Defined }))
 	}
-	if c.report, err = diff.Compare(ctx, old, new, keep); err != nil {
+	if c.failUnmatched(tally, "function with a body") {
+		return nil
+	}
+	options := diff.Options{NoCallees: c.noCallees}
+	if selection.PicksFunctions() {
+		options.Keep = selection.Has
+	}
+	c.report, err = diff.Compare(ctx, old, new, options)
+	if err != nil {
 		return err
 	}
-	if keep != nil && len(c.report.Functions) == 0 {
-		return fmt.Errorf("--function `%s` matches no function with a body (`ptxview summary` lists them)", c.read.function)
-	}
+	c.noteDamageIn(slices.Concat(old, new))
 	if c.assemblies != nil {
 		c.assemble(ctx)
 	}
@@ -103,19 +116,36 @@ func (c *comparison) compare(ctx context.Context, paths []string) (err error) {
 
 // load reads one build whole, since a function that --function selects may be in
 // the other build alone.
-func (c *comparison) load(ctx context.Context, path string) []*model.Module {
-	whole := &reader{app: c.app, arch: c.read.arch, parse: parser.Options{Spool: new(parser.Spool)}, progress: new(input.Progress)}
-	defer c.progress.follow(whole.progress)()
-	var modules []*model.Module
-	for m, err := range whole.read(ctx, []string{path}) {
-		if err != nil {
-			whole.report(err)
-			continue
+func (c *comparison) load(ctx context.Context, path string) (modules []*model.Module, gaps []*model.Gap) {
+	request := c.read.requestFor([]string{path})
+	request.Thorough = true
+	request.AllModules = true
+	request.Parse.Spool = new(parser.Spool)
+	defer c.progress.follow(request.Progress)()
+	for m, err := range request.Modules(ctx) {
+		gap := new(model.Gap)
+		switch {
+		case err == nil:
+			modules = append(modules, m)
+		case errors.As(err, &gap):
+			gaps = append(gaps, gap)
+		default:
+			c.read.report(err)
 		}
-		c.reportDamage(m, c.read.selected(m))
-		modules = append(modules, m)
 	}
-	return modules
+	return modules, gaps
+}
+
+// noteDamageIn reports the syntax errors that touch what was compared.
+func (c *comparison) noteDamageIn(modules []*model.Module) {
+	compared := map[*model.Module][]*model.Function{}
+	for _, f := range c.report.Functions {
+		compared[f.Old.Module] = append(compared[f.Old.Module], f.Old.Function)
+		compared[f.New.Module] = append(compared[f.New.Module], f.New.Function)
+	}
+	for _, m := range modules {
+		c.noteDamage(m, slices.Concat(c.read.selection.Functions(m), compared[m]))
+	}
 }
 
 // assemble runs ptxas on every kernel of the report. One that is the same may
@@ -141,11 +171,7 @@ func (c *comparison) assemble(ctx context.Context) {
 		c.assemblies.start(ctx, m, rowsOf[m])
 	}
 	c.assemblies.finish(ctx, c.app)
-}
-
-// assembledOtherwise reports whether ptxas made something else of a function.
-func assembledOtherwise(f *diff.Function) bool {
-	return slices.ContainsFunc(f.Figures(), func(v diff.Figure) bool {
-		return v.Kind == figure.Assembled && v.HasOld && v.HasNew && v.Old != v.New
-	})
+	for _, f := range c.report.Functions {
+		f.CompareAssembled()
+	}
 }

@@ -17,6 +17,7 @@ type diffRecord struct {
 	Added        int             `json:"added"`
 	Removed      int             `json:"removed"`
 	Moved        int             `json:"moved"`
+	Causes       []string        `json:"causes,omitempty"`
 	Old          *diffSideRecord `json:"old,omitempty"`
 	New          *diffSideRecord `json:"new,omitempty"`
 	Changes      []changeRecord  `json:"changes,omitzero"`
@@ -59,6 +60,7 @@ func (c *comparison) writeJSON(ctx context.Context) error {
 	for _, d := range c.report.Declarations {
 		document.Add(changeRecord{Name: d.Name, Status: d.Status.String(), Minor: d.Minor, Old: excerptRecordOf(d.Old), New: excerptRecordOf(d.New)})
 	}
+	c.addGaps(document)
 	return document.Close()
 }
 
@@ -66,7 +68,8 @@ func (c *comparison) functionRecord(f *diff.Function) (*diffRecord, error) {
 	latest := f.Latest()
 	record := &diffRecord{
 		Place: export.PlaceOf(latest.Module, latest.Function.Line), Name: latest.Function.Name, Demangled: latest.Function.Names().Full,
-		Status: f.Status.String(), Added: f.Added, Removed: f.Removed, Moved: f.Moved, Old: c.sideRecord(f.Old), New: c.sideRecord(f.New),
+		Status: f.Status.String(), Added: f.Added, Removed: f.Removed, Moved: f.Moved, Causes: f.Causes,
+		Old: c.sideRecord(f.Old), New: c.sideRecord(f.New),
 	}
 	for _, figure := range f.Figures() {
 		if figure.HasOld {
@@ -90,6 +93,7 @@ func (c *comparison) functionRecord(f *diff.Function) (*diffRecord, error) {
 		}
 		return record
 	}
+	record.Changes = []changeRecord{}
 	for _, row := range changed.Rows {
 		if row.Status != diff.Same {
 			old, new := changed.Excerpts(row)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"ptxview/model"
 	"ptxview/model/diff"
 	"ptxview/model/figure"
 	"ptxview/views/style"
@@ -18,7 +19,8 @@ func (c *comparison) printSummary() {
 		return f.Status != diff.Removed && f.New.Module.Target() != c.report.Functions[0].Latest().Module.Target()
 	})
 	for _, f := range c.report.Functions {
-		if counts[f.Status]++; f.Status == diff.Same && !assembledOtherwise(f) {
+		counts[f.Status]++
+		if f.Status == diff.Same {
 			continue
 		}
 		name := f.Latest().Function.Names().Short
@@ -26,6 +28,7 @@ func (c *comparison) printSummary() {
 			name += " [" + f.Latest().Module.Target() + "]"
 		}
 		c.printf("%s %s%s\n", c.Paint(fmt.Sprintf("%-7s", f.Status), statusColors[f.Status]), c.Paint(name, style.Bold), c.changeCounts(f))
+		c.printCauses(f)
 		c.printFigures(f)
 	}
 	var totals []string
@@ -65,9 +68,30 @@ func (c *comparison) changeCounts(f *diff.Function) (text string) {
 	return text
 }
 
+// indent sets a function's details under its name.
+const indent = "        "
+
+// printCauses names a function's files, if it was found in a folder, and says what
+// changed besides its statements.
+func (c *comparison) printCauses(f *diff.Function) {
+	var files []string
+	inFolder := false
+	for _, m := range []*model.Module{f.Old.Module, f.New.Module} {
+		if m != nil {
+			files = append(files, m.Name())
+			inFolder = inFolder || m.Folder != ""
+		}
+	}
+	if inFolder {
+		c.printf("%s%s\n", indent, c.Paint(strings.Join(files, " → "), style.Dim))
+	}
+	for _, cause := range f.Causes {
+		c.printf("%s%s\n", indent, c.Paint(cause))
+	}
+}
+
 // printFigures gives a line to each figure that differs, and one to all the rest.
 func (c *comparison) printFigures(f *diff.Function) {
-	const indent = "        "
 	value := func(n int64, known bool) string {
 		if !known {
 			return "·"

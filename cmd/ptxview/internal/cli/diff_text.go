@@ -44,7 +44,7 @@ func (c *comparison) printDeclarations() {
 			empty++
 			continue
 		}
-		if name := moduleName(cmp.Or(d.New.Module, d.Old.Module)); heading == "" || name != heading && d.New.Module != nil {
+		if name := cmp.Or(d.New.Module, d.Old.Module).Name(); heading == "" || name != heading && d.New.Module != nil {
 			heading = name
 			c.printf("\n%s\n", c.Paint("@@ top level of "+name, style.Cyan))
 		}
@@ -61,6 +61,9 @@ func (c *comparison) printHunks(f *diff.Function) error {
 	changed, err := f.Align()
 	if err != nil {
 		return err
+	}
+	if len(changed.Hunks(0)) == 0 {
+		return nil // It has only causes, which the summary gives.
 	}
 	c.printf("\n%s\n", c.Paint("@@ "+f.New.Function.Names().Short, style.Cyan, style.Bold))
 	c.printf("%s\n", c.Paint("@@ "+placeOf(f.Old.Module, f.Old.Function.Line)+" → "+placeOf(f.New.Module, f.New.Function.Line), style.Cyan))
@@ -135,8 +138,7 @@ func (c *comparison) printSource(m *model.Module, location *source.Location, inN
 	}
 	// The source on disk is that of the new build, if of either.
 	if inNewBuild {
-		file, _ := c.sources.Open(m, location.File)
-		text += "  " + strings.TrimSpace(file.Text(location.Number))
+		text += "  " + c.sources.text(m, location.Line)
 	}
 	c.printf("%*s%s\n", gutterWidth, "", c.Paint(shortened(strings.TrimSpace("// "+text)), style.Blue))
 }

@@ -56,6 +56,9 @@ and .target that each of their modules could declare.`,
 		if _, err := e.read.inputs([]string{text}); err != nil {
 			return err
 		}
+		if len(e.read.archs) > 1 {
+			return usageError(cmd, errors.New("a statement is judged for one --arch at a time"))
+		}
 		return e.run(cmd.Context(), text, *asJSON)
 	}
 	return cmd
@@ -70,7 +73,7 @@ type explainer struct {
 }
 
 func (e *explainer) run(ctx context.Context, text string, asJSON bool) (err error) {
-	module := &model.Module{Origin: model.Origin{Input: input.Stdin}, Targets: strings.Fields(e.read.arch)}
+	module := &model.Module{Origin: model.Origin{Input: input.Stdin}, Targets: e.read.archs}
 	e.module, e.answersAtEnd = analysis.New(module), true
 	if asJSON {
 		e.json = e.document()
@@ -168,7 +171,7 @@ func worthExplaining(body *model.Body) (indexes []int) {
 
 func (e *explainer) show(s *subject) {
 	if slices.ContainsFunc(s.Problems, func(d model.Diagnostic) bool { return d.Severity == model.Error }) {
-		e.answerNo()
+		e.refute()
 	}
 	if e.json != nil {
 		e.json.Add(e.record(s))

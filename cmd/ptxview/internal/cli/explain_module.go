@@ -32,7 +32,7 @@ func (e *explainer) explainModules(ctx context.Context, paths []string, asJSON b
 	document := e.document()
 	document.List("modules")
 	for m, functions := range e.read.modules(ctx, paths) {
-		e.reportDamage(m, functions)
+		e.noteDamage(m, functions)
 		floor, err := explain.Module(ctx, analysis.New(m))
 		if err != nil {
 			return err

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"runtime"
 	"slices"
@@ -14,8 +15,7 @@ import (
 	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
 
-	"ptxview/cmd/ptxview/internal/atomicfile"
-	"ptxview/model"
+	"ptxview/internal/outfile"
 	"ptxview/parser"
 	"ptxview/parser/input"
 	"ptxview/views"
@@ -124,9 +124,11 @@ func (a *app) exploreDiff(ctx context.Context, read *reader, assembler *assemble
 
 func (e *explorer) loader(paths []string) func(context.Context) views.Loading {
 	return func(ctx context.Context) views.Loading {
-		read := *e.read
-		read.progress, read.parse = new(input.Progress), parser.Options{Partial: true, Spool: new(parser.Spool)}
-		return views.Loading{Modules: read.read(ctx, paths), Progress: read.progress.Bytes}
+		spareThreads()
+		request := e.read.requestFor(paths)
+		request.Parse.Partial = true
+		request.Parse.Spool = new(parser.Spool)
+		return views.Loading{Modules: request.Modules(ctx), Progress: request.Progress.Bytes}
 	}
 }
 
@@ -147,10 +149,15 @@ func (e *explorer) run(ctx context.Context, args []string) error {
 			return err
 		}
 	}
-	if e.read.pattern != nil {
-		c.Keep = func(f *model.Function) bool { return e.read.matches(f) }
+	if e.read.selection.PicksFunctions() {
+		c.Keep = e.read.selection.Has
 	}
-	c.Load, c.Save, c.Color = e.loader(paths), atomicfile.Write, e.colorFlag
+	c.Load, c.Color = e.loader(paths), e.colorFlag
+	c.Save = func(path string, replace bool, fill func(io.Writer) error) error {
+		options := protecting(ctx, paths)
+		options.Force = replace
+		return outfile.Write(path, options, fill)
+	}
 	c.Assembler, c.Assemble = e.assembler.options, e.assembler.wanted()
 	result, err := views.Run(ctx, *c)
 	for _, failure := range result.Failures {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"iter"
 	"math"
 	"os"
@@ -14,7 +15,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"ptxview/cmd/ptxview/internal/atomicfile"
+	"ptxview/internal/outfile"
 	"ptxview/model"
 	"ptxview/model/export"
 )
@@ -32,6 +33,7 @@ func (a *app) exportCommand() *cobra.Command {
 	lines := cmd.Flags().String("lines", "", "only what lies on the lines `A:B`; either end may be left out")
 	cmd.Flags().BoolVar(&e.noInstructions, "no-instructions", false, "leave the instructions out")
 	path := cmd.Flags().StringP("output", "o", "", "write to `FILE`, which is replaced whole or not at all")
+	force := cmd.Flags().Bool("force", false, "with -o, replace a file that is no earlier export; never an input")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if e.someLines = cmd.Flags().Changed("lines"); e.someLines {
 			if err := e.parseLines(*lines); err != nil {
@@ -41,10 +43,7 @@ func (a *app) exportCommand() *cobra.Command {
 		if *path == "" || *path == "-" {
 			return withoutNothing(e.write(cmd.Context(), a.out, args))
 		}
-		if slices.ContainsFunc(args, func(input string) bool { return sameFile(input, *path) }) {
-			return fmt.Errorf("-o %s would overwrite an input", *path)
-		}
-		return withoutNothing(atomicfile.Write(*path, true, func(w io.Writer) error { return e.write(cmd.Context(), w, args) }))
+		return e.writeFile(cmd.Context(), *path, *force, args)
 	}
 	return cmd
 }
@@ -55,6 +54,8 @@ type exporter struct {
 	noInstructions bool
 	someLines      bool
 	first, last    int
+
+	exported int // modules
 }
 
 func (e *exporter) parseLines(text string) error {
@@ -85,11 +86,42 @@ func withoutNothing(err error) error {
 	return err
 }
 
+// writeFile keeps the file as it was unless the export is whole.
+func (e *exporter) writeFile(ctx context.Context, path string, force bool, args []string) error {
+	paths, err := e.read.inputs(args)
+	if err != nil {
+		return err
+	}
+	options := protecting(ctx, paths)
+	options.Force = force
+	options.IsEarlier = export.Recognize
+	earlier, _ := os.Stat(path)
+	replaces := earlier != nil && earlier.Mode().IsRegular() && earlier.Size() > 0
+	err = outfile.Write(path, options, func(w io.Writer) error {
+		err := e.write(ctx, w, paths)
+		switch {
+		case err != nil:
+			return err
+		case e.failed:
+			return fmt.Errorf("%s is not written, since the export is not whole", path)
+		case e.exported == 0:
+			return fmt.Errorf("%s is not written, since --lines matches nothing", path)
+		case len(e.gaps) > 0 && replaces && !force:
+			return fmt.Errorf("%s is kept, since the export is not whole (%w); --force replaces it", path, e.gaps[0])
+		}
+		return nil
+	})
+	if errors.Is(err, fs.ErrExist) {
+		return fmt.Errorf("%s is no earlier export, or is read-only: choose another name, or replace it with --force", path)
+	}
+	return withoutNothing(err)
+}
+
 func (e *exporter) write(ctx context.Context, w io.Writer, paths []string) error {
 	next, stop := iter.Pull(e.selections(ctx, paths))
 	defer stop()
 	first, ok := next()
-	if !ok && e.status == exitFailed {
+	if !ok && e.failed {
 		return errNothing
 	}
 	err := export.Write(ctx, w, func(yield func(export.Selection) bool) {
@@ -106,7 +138,7 @@ func (e *exporter) write(ctx context.Context, w io.Writer, paths []string) error
 func (e *exporter) selections(ctx context.Context, paths []string) iter.Seq[export.Selection] {
 	return func(yield func(export.Selection) bool) {
 		for m := range e.read.modules(ctx, paths) {
-			s := export.Selection{Module: m, Items: e.read.items(m), NoInstructions: e.noInstructions}
+			s := export.Selection{Module: m, Items: e.read.selection.Items(m), NoInstructions: e.noInstructions}
 			if e.someLines {
 				s.Items = slices.DeleteFunc(slices.Clone(s.Items), func(item *model.Item) bool { return item.EndLine < e.first || item.Line > e.last })
 				s.Only = func(_ *model.Body, statement *model.Statement) bool {
@@ -116,15 +148,13 @@ func (e *exporter) selections(ctx context.Context, paths []string) iter.Seq[expo
 			for _, d := range s.Diagnostics() {
 				e.diagnose(m, d)
 			}
-			if len(s.Items) > 0 && !yield(s) {
+			if len(s.Items) == 0 {
+				continue
+			}
+			e.exported++
+			if !yield(s) {
 				return
 			}
 		}
 	}
-}
-
-func sameFile(a, b string) bool {
-	infoA, errA := os.Stat(a)
-	infoB, errB := os.Stat(b)
-	return errA == nil && errB == nil && infoA.Mode().IsRegular() && os.SameFile(infoA, infoB)
 }

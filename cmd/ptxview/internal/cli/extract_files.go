@@ -14,11 +14,12 @@ import (
 	"strings"
 	"unicode"
 
-	"ptxview/cmd/ptxview/internal/atomicfile"
+	"ptxview/internal/outfile"
 	"ptxview/parser/input"
+	"ptxview/parser/load"
 )
 
-func (e *extractor) writeFile(ctx context.Context, text *input.Text) error {
+func (e *extractor) writeFile(ctx context.Context, text load.Text) error {
 	if err := os.MkdirAll(e.folder, 0o777); err != nil {
 		return fmt.Errorf("-o: %w", err)
 	}
@@ -27,11 +28,15 @@ func (e *extractor) writeFile(ctx context.Context, text *input.Text) error {
 	if info, err := os.Lstat(path); err == nil && e.force && !info.Mode().IsRegular() {
 		return fmt.Errorf("%s is in the way, and --force replaces only plain files", path)
 	}
-	err := atomicfile.Write(path, e.force, func(w io.Writer) error { return cmp.Or(copyLines(w, text), ctx.Err()) })
-	if errors.Is(err, fs.ErrExist) {
-		return fmt.Errorf("%s exists: choose another folder, or replace it with --force", path)
-	}
+	options := e.protected
+	options.Force = e.force && !text.Cut
+	err := outfile.Write(path, options, func(w io.Writer) error { return cmp.Or(copyLines(w, text), ctx.Err()) })
 	switch {
+	case errors.Is(err, fs.ErrExist) && e.force:
+		e.fail(path, errors.New("it is kept, since its module could not be read to the end"))
+		return nil
+	case errors.Is(err, fs.ErrExist):
+		return fmt.Errorf("%s exists: choose another folder, or replace it with --force", path)
 	case err != nil:
 		return err
 	case e.json != nil:
@@ -43,7 +48,7 @@ func (e *extractor) writeFile(ctx context.Context, text *input.Text) error {
 }
 
 // fileName names a module's file, unlike any other of this run.
-func (e *extractor) fileName(text *input.Text) string {
+func (e *extractor) fileName(text load.Text) string {
 	from := strings.TrimSuffix(filepath.Base(text.Input), ".ptx")
 	if text.Input == input.Stdin {
 		from = "stdin"

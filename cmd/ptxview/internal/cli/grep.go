@@ -3,12 +3,14 @@ package cli
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"ptxview/model"
 	"ptxview/model/analysis"
 	"ptxview/model/export"
+	"ptxview/model/isa"
 	"ptxview/search/query"
 	"ptxview/views/style"
 )
@@ -40,7 +42,8 @@ An instruction must match every term. a|b is either, and !a is not.
 	cmd.Flags().BoolVarP(&g.countOnly, "count", "c", false, "print one total, and not the matches")
 	cmd.Flags().StringVar(&g.by, "by", "", "count the matches in each `GROUP`: function or source")
 	completeWith(cmd, "by", byFunction, bySource)
-	cmd.Flags().StringArrayVar(&g.finder.Dirs, "source-dir", nil, "look for source files under `DIR` (repeatable)")
+	g.sources = a.newSourceReader(cmd)
+	a.allowUnjudgedFlag(cmd)
 	g.name = a.demangleFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		if cmd.Flags().Changed("by") && g.by != byFunction && g.by != bySource {
@@ -95,15 +98,23 @@ func (g *grep) run(ctx context.Context, paths []string) error {
 	if listing || g.by == bySource {
 		search = g.query.Find
 	} else {
-		g.read.parse.OutlineOnly = !g.query.NeedsBodies()
+		g.read.request.Parse.OutlineOnly = !g.query.NeedsBodies()
 	}
+	g.read.request.Thorough = true
 	var lines lineInformation
+	var doubts []*model.Gap // matter only if nothing is found
 	spelling := query.NewSpelling(g.query)
 	for m, functions := range g.read.modules(ctx, paths) {
+		g.noteDamage(m, functions)
 		if !lines.note(m, g.query.Answerable(m, functions)) {
+			if slices.ContainsFunc(functions, func(f *model.Function) bool { return f.Defined }) {
+				doubts = append(doubts, m.GapAt(m.Extent().Line, 0, "this module has no line information"))
+			}
 			continue
 		}
-		g.reportDamage(m, functions)
+		if total == 0 && g.query.NeedsMeanings() {
+			doubts = append(doubts, unknownInstructions(m, functions)...)
+		}
 		analysed := analysis.New(m)
 		for result, err := range search(ctx, analysed, functions) {
 			switch {
@@ -113,6 +124,7 @@ func (g *grep) run(ctx context.Context, paths []string) error {
 				g.fail(placeOf(m, result.Function.Line), err)
 			case result.Count > 0:
 				total += result.Count
+				g.read.request.IgnoreMachineCode.Store(true)
 				g.group(m, result)
 				if listing {
 					g.list(document, m, result, total == result.Count)
@@ -125,14 +137,17 @@ func (g *grep) run(ctx context.Context, paths []string) error {
 	}
 	answered := lines.report(g.app)
 	if total == 0 {
-		if g.answerNo(); answered {
+		g.answerNone()
+		if answered {
+			g.passOver(doubts...)
 			g.explainNothing(spelling)
 		}
 	}
 	switch {
 	case ctx.Err() != nil:
 	case *g.json:
-		if g.addGroups(document); answered {
+		g.addGroups(document)
+		if answered {
 			document.Field("count", total)
 		}
 		return g.closeDocument(document, g.read)
@@ -145,8 +160,25 @@ func (g *grep) run(ctx context.Context, paths []string) error {
 	return nil
 }
 
+// unknownInstructions returns a gap for each function with an instruction that the table lacks.
+func unknownInstructions(m *model.Module, functions []*model.Function) (gaps []*model.Gap) {
+	for _, f := range functions {
+		i := slices.IndexFunc(f.Mnemonics, func(used model.MnemonicCount) bool {
+			isUnknown := func(m isa.Modifier) bool { return m.Role == isa.RoleUnknown }
+			return !used.Op.Known || slices.ContainsFunc(used.Op.Modifiers, isUnknown)
+		})
+		if i >= 0 {
+			gaps = append(gaps, m.GapAt(f.Line, 0, "ptxview does not know what `"+f.Mnemonics[i].Op.Text+"` in this function does"))
+		}
+	}
+	return gaps
+}
+
 // explainNothing says what else a query that found nothing may have meant.
 func (g *grep) explainNothing(spelling *query.Spelling) {
+	if err := g.query.Impossible(); err != nil {
+		g.message("ptxview", "warning", err.Error())
+	}
 	if doubt := g.query.Doubt(); doubt != "" {
 		g.message("ptxview", "warning", doubt)
 	}
@@ -178,26 +210,9 @@ func (g *grep) list(document *export.Document, m *model.Module, result query.Res
 	for _, match := range result.Matches {
 		note := ""
 		if at := match.Source; at != nil {
-			note = "  // " + sourceName(at.Line, at.InlinedAt.Outermost())
+			note = "  // " + at.Brief()
 		}
 		g.printf("%s %s%s%s\n", g.Paint(placeOf(m, match.Line)+":", style.Green), name, g.Paint(match.Text), g.Paint(note, style.Dim))
-	}
-}
-
-// reportDamage prints the syntax errors that can make a count too low: those in
-// the functions, and those between any.
-func (a *app) reportDamage(m *model.Module, functions []*model.Function) {
-	if len(m.Diagnostics) == 0 {
-		return
-	}
-	selected := map[*model.Function]bool{nil: true}
-	for _, f := range functions {
-		selected[f] = true
-	}
-	for _, d := range m.Diagnostics {
-		if item := m.ItemAt(d.Line); item == nil || selected[item.Function] {
-			a.diagnose(m, d)
-		}
 	}
 }
 

@@ -3,7 +3,6 @@ package cli
 import (
 	"slices"
 	"strconv"
-	"strings"
 
 	"ptxview/model"
 	"ptxview/model/export"
@@ -20,10 +19,10 @@ const (
 
 // grouping counts grep's matches by function or by source line.
 type grouping struct {
-	by     string
-	finder source.Finder
-	groups []*matchGroup
-	byLine map[[2]source.Line]*matchGroup
+	by      string
+	sources *sourceReader
+	groups  []*matchGroup
+	byLine  map[[2]source.Line]*matchGroup
 }
 
 // matchGroup is a function, or a source line as it was inlined at one place.
@@ -63,12 +62,9 @@ func (g *grep) sourceGroup(m *model.Module, at *source.Location) *matchGroup {
 	}
 	group := &matchGroup{where: "(no line information)", what: source.Hint(m)}
 	if at != nil {
-		group.Source = export.SourceOf(&source.Location{Line: at.Line, InlinedAt: caller})
-		group.where, group.what = sourceName(at.Line, caller), g.sourceText(m, at.Line)
-		// A compiler's own headers are often not on this machine.
-		if group.what == "" && caller != nil {
-			group.what = g.sourceText(m, caller.Line)
-		}
+		short := &source.Location{Line: at.Line, InlinedAt: caller}
+		group.Source = export.SourceOf(short)
+		group.where, group.what = short.Brief(), g.sourceText(m, short)
 	}
 	if g.byLine == nil {
 		g.byLine = map[[2]source.Line]*matchGroup{}
@@ -77,21 +73,14 @@ func (g *grep) sourceGroup(m *model.Module, at *source.Location) *matchGroup {
 	return group
 }
 
-// sourceText returns a line of source, or "" if its file cannot be read.
-func (g *grep) sourceText(m *model.Module, line source.Line) string {
+// sourceText returns a line of source, or else the one that it was inlined at: a
+// compiler's own headers are often not on this machine.
+func (g *grep) sourceText(m *model.Module, at *source.Location) string {
 	const longest = 200
 	if *g.json {
 		return ""
 	}
-	file, _ := g.finder.Open(m, line.File)
-	return style.Clip(style.Printable(strings.TrimSpace(file.Text(line.Number))), longest)
-}
-
-func sourceName(line source.Line, caller *source.Location) string {
-	if caller == nil {
-		return line.String()
-	}
-	return line.String() + " in " + caller.String()
+	return style.Clip(style.Printable(g.sources.text(m, at.Line, at.Outermost().Line)), longest)
 }
 
 func (g *grouping) largestFirst() []*matchGroup {

@@ -8,7 +8,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"strings"
 
 	"github.com/charmbracelet/x/term"
 
@@ -82,21 +81,8 @@ func (o *output) diagnose(m *model.Module, d model.Diagnostic) {
 	o.message(place, d.Severity.String(), d.Message)
 }
 
-// placeOf returns "k.ptx:31". Inside a binary lines count in each module, so that
-// is named too: "lib.a(x.o)#2:31".
-func placeOf(m *model.Module, line int) string { return fmt.Sprint(moduleName(m), ":", line) }
-
-func moduleName(m *model.Module) string {
-	var name strings.Builder
-	name.WriteString(m.Input)
-	if m.Member != "" {
-		name.WriteString("(" + m.Member + ")")
-	}
-	if m.Embedded {
-		fmt.Fprint(&name, "#", m.Index)
-	}
-	return name.String()
-}
+// placeOf returns "k.ptx:31", or inside a binary "lib.a(x.o)#2:31".
+func placeOf(m *model.Module, line int) string { return fmt.Sprint(m.Name(), ":", line) }
 
 // document starts the JSON result. Close it with closeDocument.
 func (o *output) document() *export.Document {
@@ -106,8 +92,9 @@ func (o *output) document() *export.Document {
 
 // closeDocument ends the JSON result, or drops it if not one module could be read.
 func (a *app) closeDocument(document *export.Document, read *reader) error {
-	if a.status == exitFailed && read.yielded == 0 {
+	if a.failed && read.yielded == 0 {
 		return nil
 	}
+	a.addGaps(document)
 	return document.Close()
 }

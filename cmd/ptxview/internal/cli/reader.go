@@ -5,67 +5,86 @@ import (
 	"errors"
 	"fmt"
 	"iter"
-	"maps"
 	"os"
-	"regexp"
-	"slices"
-	"strings"
+	"sync/atomic"
 
 	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
 
+	"ptxview/internal/outfile"
 	"ptxview/model"
-	"ptxview/model/isa"
 	"ptxview/parser"
 	"ptxview/parser/input"
+	"ptxview/parser/load"
 )
 
-// reader reads a command's inputs, and applies --function and --arch.
+// reader gives a command the flags that select, and reads its inputs through package load.
 type reader struct {
-	app            *app
-	cmd            *cobra.Command
-	function, arch string
-	// parse may set OutlineOnly or a Spool. By default a module keeps its text in
-	// memory for as long as the command holds on to it.
-	parse parser.Options
+	app              *app
+	cmd              *cobra.Command
+	functions, archs []string
 
-	pattern  *regexp.Regexp
-	progress *input.Progress
-	yielded  int // modules
+	// request is for the command to adjust. By default a module keeps its text in
+	// memory for as long as the command holds on to it.
+	request   load.Request
+	selection load.Selection
+	yielded   int // modules
 }
 
 // newReader gives cmd the flags --function and --arch.
 func (a *app) newReader(cmd *cobra.Command) *reader {
 	r := a.newArchReader(cmd)
-	cmd.Flags().StringVar(&r.function, "function", "", "only functions whose mangled or demangled name matches `REGEXP`")
+	cmd.Flags().StringArrayVar(&r.functions, "function", nil, "only functions whose mangled or demangled name matches `REGEXP` (repeatable)")
 	return r
 }
 
 // newArchReader gives cmd the flag --arch alone.
 func (a *app) newArchReader(cmd *cobra.Command) *reader {
 	r := &reader{app: a, cmd: cmd}
-	cmd.Flags().StringVar(&r.arch, "arch", "", "only modules for the target `sm_NN`; sm_90 takes in sm_90a")
+	r.request.IgnoreMachineCode = new(atomic.Bool)
+	cmd.Flags().StringArrayVar(&r.archs, "arch", nil, "only modules for the target `sm_NN`; sm_90 takes in sm_90a (repeatable)")
 	return r
 }
 
 // inputs checks the flags, and returns the paths to read.
 func (r *reader) inputs(paths []string) ([]string, error) {
-	if r.cmd.Flags().Changed("function") {
-		var err error
-		if r.pattern, err = regexp.Compile(r.function); err != nil {
-			return nil, fmt.Errorf("--function: %w", err)
+	var err error
+	r.selection, err = load.NewSelection(r.functions, r.archs)
+	switch {
+	case err != nil:
+		return nil, err
+	case len(paths) > 0:
+	case term.IsTerminal(os.Stdin.Fd()):
+		return nil, usageError(r.cmd, errors.New("name a PTX file, a binary or a folder, or pipe PTX in"))
+	default:
+		paths = []string{input.Stdin}
+	}
+	return paths, refuseOutputAmong(paths)
+}
+
+// refuseOutputAmong keeps `ptxview extract k.ptx >> k.ptx` from changing its input.
+func refuseOutputAmong(paths []string) error {
+	output, _ := os.Stdout.Stat()
+	for _, path := range paths {
+		info, _ := os.Stat(path)
+		if path == input.Stdin {
+			info, _ = os.Stdin.Stat()
+		}
+		if os.SameFile(info, output) && info.Mode().IsRegular() {
+			return fmt.Errorf("%s is both an input and the output", path)
 		}
 	}
-	if _, ok := isa.ParseTarget(r.arch); !ok && r.cmd.Flags().Changed("arch") {
-		return nil, fmt.Errorf("--arch takes a target such as sm_90, not %q", r.arch)
-	}
-	if len(paths) > 0 {
-		return paths, nil
-	}
-	if term.IsTerminal(os.Stdin.Fd()) {
-		return nil, usageError(r.cmd, errors.New("name a PTX file, a binary or a folder, or pipe PTX in"))
-	}
-	return []string{input.Stdin}, nil
+	return nil
+}
+
+// requestFor returns the request that reads some paths, after [reader.inputs].
+func (r *reader) requestFor(paths []string) load.Request {
+	request := r.request
+	request.Paths = paths
+	request.Selection = r.selection
+	request.Progress = new(input.Progress)
+	request.Parse.Memory = memoryBudget
+	return request
 }
 
 // modules yields each selected module with its selected functions, prototypes
@@ -78,22 +97,27 @@ func (r *reader) modules(ctx context.Context, paths []string) iter.Seq2[*model.M
 			r.app.fail("ptxview", err)
 			return
 		}
-		r.progress = new(input.Progress)
-		defer r.app.progress.follow(r.progress)()
-		for m, err := range r.read(ctx, paths) {
+		request := r.requestFor(paths)
+		defer r.app.progress.follow(request.Progress)()
+		for m, err := range request.Modules(ctx) {
 			if err != nil {
 				r.report(err)
 				continue
 			}
 			r.yielded++
-			if !yield(m, r.selected(m)) || r.app.out.Flush() != nil {
+			if !yield(m, r.selection.Functions(m)) || r.app.out.Flush() != nil {
 				return
 			}
 		}
 	}
 }
 
+// report takes what a reading gave in place of a module.
 func (r *reader) report(err error) {
+	if gap := new(model.Gap); errors.As(err, &gap) {
+		r.app.passOver(gap)
+		return
+	}
 	place := "ptxview"
 	if cause := new(input.Error); errors.As(err, &cause) {
 		place, err = cause.Place(), cause.Err
@@ -108,93 +132,7 @@ func (r *reader) report(err error) {
 	}
 }
 
-// read yields the modules that the flags select, and errors in their places. It
-// prints nothing, and ends silently with ctx.
-func (r *reader) read(ctx context.Context, paths []string) iter.Seq2[*model.Module, error] {
-	return func(yield func(*model.Module, error) bool) {
-		if r.parse.Partial {
-			spareThreads()
-		}
-		others := map[string]bool{} // the targets that --arch left out
-		forArch, selected := 0, 0
-		options := input.Options{Arch: r.arch, Progress: r.progress, Skipped: func(target string) { others[target] = true }}
-		for m, err := range parseAll(ctx, input.Texts(ctx, paths, options), r.parse) {
-			switch {
-			case ctx.Err() != nil:
-				return
-			case err != nil:
-			case !model.MatchesArch(m.Target(), r.arch):
-				others[m.Target()] = true
-				continue
-			default:
-				if forArch++; r.pattern != nil && !slices.ContainsFunc(m.Functions, r.matches) {
-					continue
-				}
-				selected++
-			}
-			if !yield(m, err) {
-				return
-			}
-		}
-		if err := r.nothingSelected(forArch, others); err != nil && selected == 0 && ctx.Err() == nil {
-			yield(nil, err)
-		}
-	}
-}
-
-// nothingSelected blames a flag for an empty selection, given the number of modules
-// that --arch kept and the targets that it left out. It is nil if there was no module.
-func (r *reader) nothingSelected(forArch int, others map[string]bool) error {
-	switch {
-	case forArch > 0:
-		return fmt.Errorf("--function `%s` matches no function (`ptxview summary` lists them)", r.function)
-	case len(others) == 0:
-		return nil
-	}
-	delete(others, "")
-	if len(others) == 0 {
-		return fmt.Errorf("--arch %s matches no module: the input declares no target", r.arch)
-	}
-	return fmt.Errorf("--arch %s matches no module: the input has %s", r.arch, strings.Join(slices.Sorted(maps.Keys(others)), ", "))
-}
-
-func parseAll(ctx context.Context, texts iter.Seq2[*input.Text, error], options parser.Options) iter.Seq2[*model.Module, error] {
-	return func(yield func(*model.Module, error) bool) {
-		for text, err := range texts {
-			if err != nil {
-				if !yield(nil, err) {
-					return
-				}
-				continue
-			}
-			options.Origin, options.FirstIndex, options.Memory = text.Origin, text.Index, memoryBudget
-			for m, err := range parser.Modules(ctx, text, options) {
-				if placed := new(input.Error); err != nil && !errors.As(err, &placed) {
-					err = &input.Error{Input: text.Input, Member: text.Member, Err: err}
-				}
-				if !yield(m, err) {
-					return
-				}
-			}
-		}
-	}
-}
-
-func (r *reader) matches(f *model.Function) bool {
-	return r.pattern == nil || r.pattern.MatchString(f.Name) || r.pattern.MatchString(f.Names().Full)
-}
-
-func (r *reader) selected(m *model.Module) []*model.Function {
-	if r.pattern == nil {
-		return m.Functions
-	}
-	return slices.DeleteFunc(slices.Clone(m.Functions), func(f *model.Function) bool { return !r.matches(f) })
-}
-
-// items returns the module's items, or with --function only those functions.
-func (r *reader) items(m *model.Module) []*model.Item {
-	if r.pattern == nil {
-		return m.Items
-	}
-	return slices.DeleteFunc(slices.Clone(m.Items), func(item *model.Item) bool { return item.Function == nil || !r.matches(item.Function) })
+// protecting returns the options that keep a file which is written off the inputs.
+func protecting(ctx context.Context, paths []string) outfile.Options {
+	return outfile.Options{IsInput: input.Includes(ctx, paths)}
 }

@@ -31,19 +31,22 @@ Each result has its first place and a count: of instructions for an opcode, and 
 		Args: needArgs("WORDS"),
 	}
 	read, asJSON := a.newReader(cmd), jsonFlag(cmd)
+	a.allowUnjudgedFlag(cmd)
 	limit := cmd.Flags().Int("limit", 50, "print at most `N` results; 0 prints all")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if *limit < 0 || strings.TrimSpace(args[0]) == "" {
 			return usageError(cmd, errors.New("search needs at least one word, and a --limit of 0 or more"))
 		}
-		read.parse.Spool = new(parser.Spool) // to find an opcode's line
+		read.request.Thorough = true
+		read.request.Parse.Spool = new(parser.Spool) // to find an opcode's line
 		var index search.Index
-		for m := range read.modules(cmd.Context(), args[1:]) {
-			index.Add(m, read.items(m))
+		for m, functions := range read.modules(cmd.Context(), args[1:]) {
+			a.noteDamage(m, functions)
+			index.Add(m, read.selection.Items(m))
 		}
 		names, total := index.Search(cmd.Context(), args[0], search.Options{Limit: *limit})
 		if total == 0 {
-			a.answerNo()
+			a.answerNone()
 		}
 		for i := range names {
 			if err := placeOpcode(&names[i]); err != nil {

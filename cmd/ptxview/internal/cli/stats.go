@@ -66,10 +66,10 @@ func (s *statistics) run(ctx context.Context, paths []string) (err error) {
 	}
 	var all []*figure.Row
 	for m, functions := range s.read.modules(ctx, paths) {
-		s.reportDamage(m, functions)
+		s.noteDamage(m, functions)
 		rows, err := stats.Rows(ctx, analysis.New(m), functions)
 		if err != nil && ctx.Err() == nil {
-			s.fail(moduleName(m), err)
+			s.fail(m.Name(), err)
 		}
 		all = append(all, rows...)
 		s.assemblies.start(ctx, m, rows)
@@ -90,7 +90,7 @@ func (s *statistics) run(ctx context.Context, paths []string) (err error) {
 // detach leaves rows only what is printed of them, so that they do not keep a
 // whole library's text and outline until the end.
 func detach(m *model.Module, rows []*figure.Row) {
-	place := &model.Module{Origin: m.Origin, Index: m.Index, Targets: m.Targets}
+	place := m.Bare()
 	for _, r := range rows {
 		f := r.Function
 		r.Module, r.Function = place, &model.Function{Name: f.Name, Kind: f.Kind, Line: f.Line, InstructionCount: f.InstructionCount, Mnemonics: f.Mnemonics}
@@ -107,7 +107,7 @@ func (s *statistics) order(rows []*figure.Row) {
 
 func (s *statistics) printTable(rows []*figure.Row) {
 	if len(rows) == 0 {
-		if s.read.yielded > 0 && s.status == exitDone {
+		if s.read.yielded > 0 && s.status() == exitDone {
 			s.message("ptxview", "warning", "no function has a body")
 		}
 		return

@@ -134,7 +134,7 @@ func (t kernelTable) places() (bands []band) {
 	if differs(func(m *model.Module) any { return m.Target() }) {
 		add("target", func(r *figure.Row) string { return r.Module.Target() })
 	}
-	if differs(func(m *model.Module) any { return moduleName(m) + strconv.Itoa(m.Index) }) {
+	if differs(func(m *model.Module) any { return m.Name() + strconv.Itoa(m.Index) }) {
 		shared := sharedPath(t.rows)
 		add("place", func(r *figure.Row) string {
 			return strings.TrimPrefix(placeOf(r.Module, r.Function.Line)[len(shared):], ":")

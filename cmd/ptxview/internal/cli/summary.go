@@ -46,13 +46,13 @@ func (s summary) run(ctx context.Context, paths []string) error {
 		e := exporter{app: s.app, read: s.read, noInstructions: true, last: math.MaxInt}
 		return withoutNothing(e.write(ctx, s.out, paths))
 	}
-	s.read.parse.OutlineOnly = true
+	s.read.request.Parse.OutlineOnly = true
 	for m := range s.read.modules(ctx, paths) {
 		if s.read.yielded > 1 {
 			s.printf("\n")
 		}
-		s.printf("%s%s\n", s.Paint(moduleName(m), style.Bold), s.Paint(moduleNote(m), style.Dim))
-		selection := export.Selection{Module: m, Items: s.read.items(m)}
+		s.printf("%s%s\n", s.Paint(m.Name(), style.Bold), s.Paint(moduleNote(m), style.Dim))
+		selection := export.Selection{Module: m, Items: s.read.selection.Items(m)}
 		width := len(strconv.Itoa(m.Items[len(m.Items)-1].EndLine))
 		for _, item := range selection.Items {
 			s.item(item, max(width, 4))

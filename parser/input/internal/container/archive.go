@@ -46,6 +46,8 @@ func (w *walk) archive(r region) {
 			w.member = ""
 			w.emit(Entry{}, ErrWindows)
 			return
+		} else if !isSymbolTable(w.member) {
+			w.emit(Entry{Kind: Foreign, Offset: body.start, Stored: body.size(), Size: body.size()}, nil)
 		}
 	}
 }
@@ -75,4 +77,8 @@ func numberAfter(text, prefix string) (uint64, bool) {
 	digits, ok := strings.CutPrefix(text, prefix)
 	n, err := strconv.ParseUint(digits, 10, 64)
 	return n, ok && err == nil
+}
+
+func isSymbolTable(member string) bool {
+	return member == "" || member == "/SYM64" || strings.HasPrefix(member, "__.SYMDEF")
 }

@@ -20,6 +20,8 @@ const (
 	PTX  Kind = 1
 	SASS Kind = 2
 	LTO  Kind = 8
+	// Foreign is an archive's member of a format that this package does not know.
+	Foreign Kind = 1 << 15
 )
 
 // Entry is one piece of GPU code.
@@ -28,6 +30,11 @@ type Entry struct {
 	Target string // "sm_90a"
 	Member string // of an archive
 	Source string // the file it was compiled from, when the compiler recorded that
+	// Options are those that the compiler recorded for ptxas.
+	Options string
+	// Group is shared by the entries of one fat binary, which were built from one source.
+	// It is 0 for code that stands in none, as a cubin does.
+	Group  int
 	Offset int64  // of the stored bytes
 	Stored uint64 // their number
 	Size   uint64 // once decompressed, as the header claims
@@ -35,11 +42,8 @@ type Entry struct {
 	flags uint64
 }
 
-// Errors for files that look like containers at first.
-var (
-	ErrCubin   = errors.New("it is a cubin, which holds only machine code (SASS); nvcc -ptx writes the PTX")
-	ErrWindows = errors.New("Windows binaries are not read directly: run cuobjdump -ptx FILE | ptxview -") //nolint:staticcheck // a proper noun
-)
+// ErrWindows is for an archive that turns out to be a Windows library.
+var ErrWindows = errors.New("Windows binaries are not read directly: run cuobjdump -ptx FILE | ptxview -") //nolint:staticcheck // a proper noun
 
 // IsWindows reports whether head starts a Windows program, library or object.
 func IsWindows(head []byte) bool {
@@ -101,6 +105,7 @@ type walk struct {
 	file    io.ReaderAt
 	yield   func(Entry, error) bool
 	member  string
+	groups  int
 	errors  int
 	stopped bool
 }

@@ -11,8 +11,8 @@ import (
 	"pgregory.net/rapid"
 
 	"ptxview/parser/input/internal/container"
-	build "ptxview/parser/input/internal/container/containertest"
 	"ptxview/testdata/fixture"
+	build "ptxview/testdata/fixture/containertest"
 )
 
 // describe gives a line for each PTX entry and each error.

@@ -23,9 +23,7 @@ func (w *walk) elf(file region) {
 		w.failf("the ELF header is cut short")
 		return
 	case elf.Machine(header.Machine) == elf.EM_CUDA:
-		if w.member == "" {
-			w.emit(Entry{}, ErrCubin)
-		}
+		w.emit(Entry{Kind: SASS, Target: cubinTarget(&header), Offset: file.start, Stored: file.size(), Size: file.size()}, nil)
 		return
 	case elf.Class(header.Ident[elf.EI_CLASS]) != elf.ELFCLASS64 || elf.Data(header.Ident[elf.EI_DATA]) != elf.ELFDATA2LSB || header.Shoff == 0:
 		// Stripped of its sections, or for a host that CUDA has long dropped.

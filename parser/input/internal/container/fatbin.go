@@ -27,7 +27,8 @@ type entryHeader struct {
 	HeaderSize     uint32
 	PaddedSize     uint64
 	CompressedSize uint32
-	_              [8]byte
+	OptionsAt      uint32 // of a {offset, size} pair
+	_              uint32
 	Arch           uint32
 	SourceOffset   uint32
 	SourceSize     uint32
@@ -86,6 +87,7 @@ func (w *walk) seek(r *region, magic string) bool {
 
 // entries walks one fat binary and returns the offset up to which it was sound.
 func (w *walk) entries(r region) int64 {
+	w.groups++
 	for r.size() > 0 && !w.stopped {
 		if next, _ := w.read(r, uint64(len(fatMagic))); string(next) == fatMagic {
 			break // the fat binary's length took in its neighbour
@@ -105,14 +107,33 @@ func (w *walk) entries(r region) int64 {
 		if header.Flags&(flagLZ4|flagZstd) != 0 {
 			entry.Stored, entry.Size = min(uint64(header.CompressedSize), payload.size()), header.Size
 		}
-		if name, ok := (region{r.start, payload.start}).slice(uint64(header.SourceOffset), uint64(header.SourceSize)); ok && name.size() > 0 {
-			source, _ := w.read(name, maxName)
-			entry.Source = string(bytes.TrimRight(source, "\x00 "))
-		}
+		whole := region{r.start, payload.start}
+		entry.Group = w.groups
+		entry.Source = w.textIn(whole, header.SourceOffset, header.SourceSize)
+		entry.Options = w.options(whole, &header)
 		w.emit(entry, nil)
 		r.start = payload.end
 	}
 	return r.start
+}
+
+// textIn returns a string that an entry's header holds, or "".
+func (w *walk) textIn(header region, offset, size uint32) string {
+	r, ok := header.slice(uint64(offset), uint64(size))
+	if !ok || size == 0 {
+		return ""
+	}
+	text, _ := w.read(r, maxName)
+	return string(bytes.TrimRight(text, "\x00 "))
+}
+
+func (w *walk) options(whole region, header *entryHeader) string {
+	var place struct{ Offset, Size uint32 }
+	r, ok := whole.slice(uint64(header.OptionsAt), uint64(binary.Size(place)))
+	if !ok || header.Kind != PTX || header.OptionsAt < entryHeaderSize || !w.decode(r, binary.LittleEndian, &place) {
+		return ""
+	}
+	return w.textIn(whole, place.Offset, place.Size)
 }
 
 func (h *entryHeader) target() string {

@@ -89,7 +89,7 @@ func (c *Changes) compare() {
 				c.host.Quit()
 			}, nil
 		}
-		report, err := diff.Compare(ctx, before.Modules, now.Modules, now.Keep)
+		report, err := diff.Compare(ctx, before.Modules, now.Modules, diff.Options{Keep: now.Keep})
 		return func() {
 			r := &result{c, report, differing(report)}
 			c.host.Notify(nil)
