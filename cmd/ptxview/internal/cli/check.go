@@ -91,7 +91,7 @@ func (c *checkRun) run(ctx context.Context, paths []string) error {
 		c.selection(ctx, paths)
 	}
 	if ctx.Err() != nil {
-		return nil
+		return ctx.Err()
 	}
 	c.unresolved()
 	if c.read.yielded > 0 {
