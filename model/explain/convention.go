@@ -18,11 +18,19 @@ var conventionalTypes = map[string]string{
 
 func stemOf(name string) string { return strings.TrimRight(name, "0123456789") }
 
+// isPlaceholder reports whether a name is an operand's number in a template of CUDA or LLVM.
+func isPlaceholder(name string) bool {
+	stem := stemOf(name)
+	return stem != name && (stem == "%" || stem == "$")
+}
+
 // guessDeclarations fills in what the names of undeclared operands suggest. In a
 // call's list, a name with no "%" is a .param variable.
 func guessDeclarations(operands []model.Operand, args []isa.Arg, inList bool) (guessed bool) {
 	for i := range args {
 		switch arg, o := &args[i], &operands[i]; {
+		case arg.Kind <= isa.ArgRegister && arg.Type.Bits == 0 && isPlaceholder(o.Name):
+			arg.Placeholder = true
 		case arg.Kind == isa.ArgRegister && arg.Type.Bits == 0:
 			if name, ok := conventionalTypes[stemOf(o.Name)]; ok {
 				arg.Type, guessed = isa.LookupType(name)

@@ -15,37 +15,36 @@ var floatFormats = map[string]struct{ precision, exponent int }{
 
 func (in *instruction) conversion() Section {
 	s := Section{Title: "Conversion"}
-	if len(in.Op.Types) < 2 {
-		return s
-	}
-	to, from := in.Op.Types[0].Type, in.Op.Types[1].Type
+	to, from := in.Op.Semantics.Type, in.Op.Semantics.Source
 	s.Picture = []string{from.Name + " ──▶ " + to.Name}
-	rounding := in.choice(".rn", ".rna", ".rz", ".rm", ".rp", ".rs", ".rni", ".rzi", ".rmi", ".rpi")
+	op, rounding := &in.Op.Semantics, in.withRole("rounding")
 	isFloat := func(t isa.Type) bool { return t.Class == isa.ClassFloat || t.Name == "s2f6x2" }
 	switch {
 	case !isFloat(from) && !isFloat(to):
-		s.add("value", "%s", integerConversion(from, to, in.Op.Has(".sat")))
+		s.add("value", "%s", integerConversion(from, to, op.Is(isa.Saturate)))
 	case !isFloat(to):
 		s.add("rounding", "%s", rounding.Meaning)
 		s.add("range", "clamped to %s", integerRange(to.Bits, to.Class == isa.ClassSigned))
-	case strings.HasSuffix(rounding.Text, "i"):
+	case op.Rounding >= isa.WholeNearest:
 		s.add("rounding", "%s; the result stays a float", rounding.Meaning)
-	case isExact(from, to):
+	case isExact(from, to) && in.withRole("scaling").Text == "":
 		s.add("rounding", "none: every %s has an exact %s", scalarName(from), scalarName(to))
 	case rounding.Text != "":
 		s.add("rounding", "%s", rounding.Meaning)
 	}
-	if isFloat(to) && in.Op.Has(".sat") {
+	if isFloat(to) && op.Is(isa.Saturate) {
 		s.add("range", "clamped to 0.0…1.0, and NaN becomes 0")
 	}
 	switch {
-	case in.Op.Has(".pack"):
+	case op.Op == isa.OpCvtPack:
 		s.add("packing", "%s goes to bits 0 to %d, and %s above it", in.text(2, "b"), to.Bits-1, in.text(1, "a"))
 		if to.Bits < 16 {
 			s.add("the rest", "the low %d bits of %s, shifted up", 32-2*to.Bits, in.text(3, "c"))
 		}
 	case to.Lanes == 2 && from.Lanes == 1:
 		s.add("packing", "%s goes to the upper half, and %s to the lower", in.text(1, "a"), in.text(2, "b"))
+	case to.Lanes == 2:
+		s.add("packing", "the upper value stays the upper one")
 	case to.Lanes == 4:
 		s.add("packing", "%s fills the result from its upper end", in.text(1, "the vector"))
 	}

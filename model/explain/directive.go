@@ -17,6 +17,9 @@ var argumentRoles = map[string][]string{
 	".address_size":      {"bits in an address"},
 	".file":              {"file number", "path", "time of change", "size"},
 	".loc":               {"file", "line", "column", "inlined function", "caller's file", "caller's line", "caller's column"},
+	".loc_intermediate":  {"file", "line", "column"},
+	".language":          {"language"},
+	".minperctamemory":   {"bytes"},
 	".alias":             {"new name", "function"},
 	".pragma":            {"hint"},
 	".maxntid":           {"threads in x", "threads in y", "threads in z"},
@@ -50,7 +53,7 @@ func explainDirective(names *scope.Names, index int) *Explanation {
 		o := &s.Operands[i]
 		argument := Operand{Span: o.Span, Kind: cmp.Or(kindOf(names, index, o), "symbol"), Role: roles[min(i, len(roles)-1)], Access: isa.Read}
 		switch {
-		case s.Name == ".loc" && i%4 == 0:
+		case (s.Name == ".loc" || s.Name == ".loc_intermediate") && i%4 == 0:
 			argument.Meaning, _ = names.Table.Module.File(int(o.Value))
 		case s.Name == ".target" || s.Name == ".pragma":
 			argument.Meaning = isa.Describe(o.Name)

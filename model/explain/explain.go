@@ -29,6 +29,9 @@ type Explanation struct {
 	Operands  []Operand
 	Details   []Section
 	Lanes     []Lane // of a two-lane or four-lane video instruction, lowest first
+	// Asm is CUDA C++ that runs a mnemonic which was given without operands: lines
+	// of declarations, and then those of an asm statement. They must not be wrapped.
+	Asm []string
 
 	Needs    *Needs // nil for what is no legal instruction or special register
 	Problems []model.Diagnostic

@@ -1,8 +1,8 @@
 package explain
 
 import (
+	"cmp"
 	"slices"
-	"strings"
 
 	"ptxview/model"
 	"ptxview/model/internal/blame"
@@ -32,7 +32,7 @@ func explainInstruction(names *scope.Names, index int) *Explanation {
 	}
 	e.Operands = decoder.describe(names, index, &in.binding)
 	for i := range e.Operands {
-		e.Operands[i].Meaning = operandMeaning(names, index, &s.Operands[i], in.expected(i))
+		e.Operands[i].Meaning = cmp.Or(in.vectorMeaning(i), operandMeaning(names, index, &s.Operands[i], in.expected(i)))
 	}
 	if s.Guard != nil {
 		e.Guard = &Operand{Span: s.Guard.Span, Kind: "register", Role: "guard", Access: isa.Read, Meaning: "runs only where this is true"}
@@ -49,7 +49,12 @@ func explainInstruction(names *scope.Names, index int) *Explanation {
 		e.Problems = append(e.Problems, in.conventionWarning(decoder.unconventional)...)
 		e.Needs = needsOf(&in.binding)
 		e.Lanes = in.lanes()
-		e.Details = withContent(in.details())
+		e.Details = in.details()
+		in.addNotes(e)
+		if isBare(names.Body, s) {
+			in.addTemplate(e)
+		}
+		e.Details = withContent(e.Details)
 	}
 	return e
 }
@@ -65,29 +70,38 @@ func needsOf(b *isa.Binding) *Needs {
 	return &Needs{b.MinVersion(), b.Targets(), causes}
 }
 
+// details works out what no note could say by filling in operands.
 func (in *instruction) details() []Section {
-	if video, ok := in.video(); ok {
-		return []Section{video.section()}
-	}
-	switch name := in.Op.Name; {
-	case in.Op.Effects&isa.Tensor != 0:
+	switch in.Op.Semantics.Op {
+	case isa.OpVideo:
+		return []Section{in.video().section()}
+	case isa.OpMma, isa.OpWmma, isa.OpWgmma:
 		return in.matrixProduct()
-	case in.Op.Opcode == "wmma" || in.Op.Opcode == "ldmatrix" || in.Op.Opcode == "stmatrix":
+	case isa.OpTmemMma:
+		return []Section{in.tensorMemoryProduct()}
+	case isa.OpWmmaLoad, isa.OpWmmaStore, isa.OpLoadMatrix, isa.OpStoreMatrix:
 		return []Section{in.fragmentTransfer()}
-	case strings.HasPrefix(name, "tcgen05.ld") || name == "tcgen05.st":
+	case isa.OpTmemLoad, isa.OpTmemStore:
 		return []Section{in.tensorMemoryTransfer()}
-	case in.Op.Opcode == "cvt":
+	case isa.OpCvt, isa.OpCvtPack:
 		return []Section{in.conversion()}
-	case in.Op.Opcode == "lop3":
+	case isa.OpLop3:
 		return []Section{in.logicTable()}
-	case in.Op.Opcode == "prmt":
+	case isa.OpPrmt:
 		return []Section{in.permutation()}
-	case in.Op.Opcode == "shfl":
+	case isa.OpShuffle:
 		return []Section{in.shuffle()}
-	case in.Op.Opcode == "mbarrier":
-		return []Section{in.barrierObject(), in.ordering()}
 	}
-	return []Section{in.transfer(), in.ordering()}
+	return nil
+}
+
+// addTemplate shows what to write after a bare mnemonic.
+func (in *instruction) addTemplate(e *Explanation) {
+	forms := in.Op.Wants()
+	if len(forms) > 0 {
+		e.Details = append(operandsWanted(forms), e.Details...)
+		e.Asm = inlineAsm(in.Op, forms[0])
+	}
 }
 
 func (in *instruction) problems(m *model.Module) []model.Diagnostic {
@@ -121,10 +135,14 @@ func (in *instruction) operand(i int) *model.Operand {
 	return &in.Operands[i]
 }
 
-// text returns operand i in brief, or the stand-in for a bare mnemonic.
-func (in *instruction) text(i int, standIn string) string {
-	if i < 0 || i >= len(in.Operands) {
-		return standIn
+// text returns operand i in brief: for a bare mnemonic a name made from its
+// role, and the fallback if there is no such operand.
+func (in *instruction) text(i int, fallback string) string {
+	switch {
+	case i < 0 || i >= len(in.binding.Operands):
+		return fallback
+	case i >= len(in.Operands):
+		return standIns(in.binding.Operands)[i]
 	}
 	return Brief(in.body, &in.Operands[i])
 }
@@ -135,21 +153,20 @@ func (in *instruction) constant(i int) (value int64, ok bool) {
 	return o.Value, o.Kind == model.Immediate && o.Number <= model.Unsigned
 }
 
-// modifiers returns those, written or implied, that start with one of the prefixes.
-func (in *instruction) modifiers(prefixes ...string) []isa.Modifier {
-	var found []isa.Modifier
-	for _, m := range in.Op.Modifiers {
-		if slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(m.Text, prefix) }) {
-			found = append(found, m)
-		}
-	}
-	return found
-}
-
 // choice returns the first of the modifiers that is written or implied, or the zero Modifier.
 func (in *instruction) choice(texts ...string) isa.Modifier {
 	for _, m := range in.Op.Modifiers {
 		if slices.Contains(texts, m.Text) {
+			return m
+		}
+	}
+	return isa.Modifier{}
+}
+
+// withRole returns the first modifier, written or implied, that has a role, or the zero Modifier.
+func (in *instruction) withRole(role string) isa.Modifier {
+	for _, m := range in.Op.Modifiers {
+		if m.Role == role {
 			return m
 		}
 	}

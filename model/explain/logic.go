@@ -24,8 +24,8 @@ func (in *instruction) logicTable() Section {
 			s.add(input, "%s, which has no effect", in.text(1+i, input))
 		}
 	}
-	if join := in.choice(".and", ".or").Text; join != "" {
-		s.add("p", "d ≠ 0 %s %s", join[1:], in.text(5, "q"))
+	if join := operationNames[in.Op.Semantics.Combine]; join != "" {
+		s.add("p", "d ≠ 0 %s %s", join, in.text(5, "q"))
 	}
 	return s
 }

@@ -11,28 +11,15 @@ import (
 
 const warpSize = 32
 
-// shape is that of a product: A is m×k, B is k×n, and C and D are m×n.
-type shape struct{ m, n, k int }
-
-func (in *instruction) shape() shape {
-	for _, modifier := range in.modifiers(".m") {
-		var s shape
-		// ldmatrix has no k.
-		if found, _ := fmt.Sscanf(modifier.Text, ".m%dn%dk%d", &s.m, &s.n, &s.k); found >= 2 {
-			return s
-		}
-	}
-	return shape{}
-}
-
-func (s shape) of(matrix string) (rows, columns int) {
+// sizeOf returns the size of A, B, C or D.
+func sizeOf(s isa.Shape, matrix string) (rows, columns int) {
 	switch matrix {
 	case "A":
-		return s.m, s.k
+		return s.M, s.K
 	case "B":
-		return s.k, s.n
+		return s.K, s.N
 	}
-	return s.m, s.n
+	return s.M, s.N
 }
 
 func (in *instruction) layouts() []string {
@@ -45,50 +32,81 @@ func (in *instruction) layouts() []string {
 	return layouts
 }
 
-func (in *instruction) sparse() bool { return len(in.modifiers(".sp")) > 0 }
+func (in *instruction) sparse() bool { return in.Op.Semantics.Is(isa.Sparse) }
+
+func (in *instruction) is(op isa.Operation) bool { return in.Op.Semantics.Op == op }
+
+// elementType returns the type of A, B, C or D. Only the forms of wmma with f16 inputs leave one out.
+func (in *instruction) elementType(matrix string) isa.Type {
+	half, _ := isa.LookupType("f16")
+	return cmp.Or(in.typeOf(matrix), half)
+}
+
+// product returns the formula that the modifiers and constant operands make, and
+// what to say of an operand that decides at run time whether the old D counts.
+func (in *instruction) product() (formula string, facts []Fact) {
+	formula = "A · B"
+	if in.withRole("scaling").Text != "" {
+		formula = "(sA·A)·(sB·B)"
+	}
+	signA, _ := in.constant(in.find("sign of A"))
+	signB, _ := in.constant(in.find("sign of B"))
+	if signA*signB < 0 {
+		formula = "-" + formula
+	}
+	keep := in.find("add the old D")
+	if keep < 0 {
+		return "D = " + formula + " + C", nil
+	}
+	added := " + D"
+	if halvings, _ := in.constant(in.find("halvings of D")); halvings > 0 {
+		added = fmt.Sprint(" + D/", 1<<halvings)
+	}
+	switch value, isConstant := in.constant(keep); {
+	case !isConstant:
+		facts = []Fact{{"old D", fmt.Sprintf("counts only if %s is true; otherwise D = %s", in.text(keep, ""), formula)}}
+	case value == 0:
+		added = ""
+	}
+	return "D = " + formula + added, facts
+}
 
 // quadPairs reports whether a warp does four products at once, eight threads each.
 func (in *instruction) quadPairs() bool {
-	return in.Op.Opcode == "mma" && in.shape() == shape{8, 8, 4} && in.typeOf("A").Name == "f16"
+	return in.is(isa.OpMma) && in.Op.Semantics.Shape == isa.Shape{M: 8, N: 8, K: 4} && in.typeOf("A").Name == "f16"
 }
 
 func (in *instruction) matrixProduct() []Section {
-	if in.Op.Opcode == "tcgen05" {
-		return []Section{in.tensorMemoryProduct()}
-	}
-	size := in.shape()
+	size := in.Op.Semantics.Shape
 	s := Section{Title: "Matrices"}
 	matrices, threads, team := []string{"D", "A", "B", "C"}, warpSize, "one warp"
 	switch {
-	case in.Op.Opcode == "wgmma":
-		matrices, threads, team = matrices[:3], 4*warpSize, "four warps, 16 rows each; the result is there after wgmma.wait_group"
+	case in.is(isa.OpWgmma):
+		matrices, threads, team = matrices[:3], 4*warpSize, "four warps, 16 rows each"
 	case in.quadPairs():
 		threads, team = 8, "8 threads, so a warp does four of these at once"
 	}
 	dimensions := func(matrix string) string {
-		rows, columns := size.of(matrix)
+		rows, columns := sizeOf(size, matrix)
 		return fmt.Sprintf("%d×%d", rows, columns)
 	}
-	addend := matrices[3%len(matrices)]
-	s.Picture = []string{
-		"D      = A      · B + " + addend,
-		fmt.Sprintf("%-6s   %-6s   %s", dimensions("D"), dimensions("A"), dimensions("B")),
-	}
+	formula, oldD := in.product()
+	s.Picture = []string{formula, dimensions("D") + " = " + dimensions("A") + " · " + dimensions("B")}
 	layouts := in.layouts()
 	for i, matrix := range matrices {
-		// Only the forms of wmma with f16 inputs leave a type out.
-		words := []string{dimensions(matrix) + " " + cmp.Or(in.typeOf(matrix).Name, "f16")}
+		words := []string{dimensions(matrix) + " " + in.elementType(matrix).Name}
 		if (i == 1 || i == 2) && len(layouts) == 2 {
 			words = append(words, layouts[i-1])
 		}
-		rows, columns := size.of(matrix)
+		rows, columns := sizeOf(size, matrix)
 		if matrix == "A" && in.sparse() {
 			words, columns = append(words, "sparse, with half of each row stored"), columns/2
 		}
 		s.add(matrix, "%s", strings.Join(append(words, in.holder(i, rows*columns/threads)...), ", "))
 	}
-	if len(in.modifiers(".popc")) > 0 {
-		s.add("product", "each element counts the bits set in a row %s a column", strings.TrimPrefix(in.choice(".and", ".xor").Text, "."))
+	s.Facts = append(s.Facts, oldD...)
+	if logic := operationNames[in.Op.Semantics.Combine]; logic != "" {
+		s.add("product", "each element counts the bits set in a row %s a column", logic)
 	}
 	s.add("done by", "%s", team)
 	return []Section{s, in.fragmentLayout(matrices, threads)}
@@ -99,9 +117,9 @@ func (in *instruction) holder(i, values int) []string {
 	switch {
 	case i >= len(in.Operands):
 		return nil
-	case in.Op.Opcode == "wgmma" && i > 0 && in.Operands[i].Kind != model.Vector:
+	case in.is(isa.OpWgmma) && i > 0 && in.Operands[i].Kind != model.Vector:
 		return []string{"in shared memory, by the descriptor " + in.text(i, "")}
-	case in.Op.Opcode == "wmma" || values == 1:
+	case in.is(isa.OpWmma) || values == 1:
 		// The fragments of wmma may hold an element more than once.
 		return []string{"in " + in.text(i, "")}
 	}
@@ -111,13 +129,13 @@ func (in *instruction) holder(i, values int) []string {
 // fragmentLayout says which elements each register holds.
 func (in *instruction) fragmentLayout(matrices []string, threads int) Section {
 	s := Section{Title: "Elements in each register"}
-	if in.Op.Opcode == "wmma" || in.quadPairs() {
+	if in.is(isa.OpWmma) || in.quadPairs() {
 		return s // wmma leaves it to the GPU.
 	}
 	const shown = 4
 	for i, matrix := range matrices[:3] {
 		registers := in.operand(i).Parts
-		rows, columns := in.shape().of(matrix)
+		rows, columns := sizeOf(in.Op.Semantics.Shape, matrix)
 		if len(registers) == 0 || matrix != "D" && in.sparse() {
 			continue
 		}
@@ -132,7 +150,7 @@ func (in *instruction) fragmentLayout(matrices []string, threads int) Section {
 	if len(s.Facts) > 0 {
 		s.add("g, t", "lane / 4 and lane %% 4")
 	}
-	if len(s.Facts) > 0 && in.Op.Opcode == "wgmma" {
+	if len(s.Facts) > 0 && in.is(isa.OpWgmma) {
 		s.add("rows", "count from 16 times the warp's place among the four")
 	} else if len(s.Facts) > 0 {
 		s.add("C", "is laid out like D")
@@ -173,21 +191,21 @@ func (in *instruction) fragmentTransfer() Section {
 	if in.Op.Effects&isa.Store != 0 {
 		registers, address = 1, 0
 	}
-	size := in.shape()
-	if in.Op.Opcode != "wmma" {
-		count := in.repeats()
-		s.add("matrices", "%d of %d×%d, spread over the warp in %s", count, size.m, size.n, in.text(registers, "registers"))
-		if size.m == 8 {
+	size := in.Op.Semantics.Shape
+	if in.is(isa.OpLoadMatrix) || in.is(isa.OpStoreMatrix) {
+		count := in.Op.Semantics.Repeat
+		s.add("matrices", "%d of %d×%d, spread over the warp in %s", count, size.M, size.N, in.text(registers, "registers"))
+		if size.M == 8 {
 			s.add("rows", "lanes 0 to %d each give the address of one row in %s, 8 lanes a matrix", 8*count-1, in.text(address, "memory"))
 		}
-		if size == (shape{m: 8, n: 8}) {
-			element := map[bool]string{false: "[g][2t+0…1]", true: "[2t+0…1][g]"}[in.Op.Has(".trans")]
+		if size == (isa.Shape{M: 8, N: 8}) {
+			element := map[bool]string{false: "[g][2t+0…1]", true: "[2t+0…1][g]"}[in.Op.Semantics.Is(isa.Transpose)]
 			s.add("register i", "the elements %s of matrix i, where g is lane / 4 and t is lane %% 4", element)
 		}
 		return s
 	}
 	matrix := strings.ToUpper(strings.TrimPrefix(in.choice(".a", ".b", ".c", ".d").Text, "."))
-	rows, columns := size.of(matrix)
+	rows, columns := sizeOf(size, matrix)
 	if len(in.Op.Types) == 0 || len(in.layouts()) == 0 {
 		return s
 	}
@@ -199,13 +217,4 @@ func (in *instruction) fragmentTransfer() Section {
 	}
 	s.add("stride", "%s elements from one %s to the next", in.text(2, fmt.Sprintf("%d (the default)", packed)), line)
 	return s
-}
-
-// repeats returns the number in .x1, .x2 and so on.
-func (in *instruction) repeats() int {
-	count := 1
-	for _, m := range in.modifiers(".x") {
-		_, _ = fmt.Sscanf(m.Text, ".x%d", &count) // Any other modifier leaves it alone.
-	}
-	return count
 }

@@ -3,6 +3,7 @@ package explain
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -17,9 +18,10 @@ type Operand struct {
 	// Kind is "register", "special", "immediate", "symbol", "label", "address",
 	// "vector", "pair", "list" or "sink".
 	Kind    string
-	Role    string // "unknown" where the instruction has no such operand
-	Access  isa.Access
-	Meaning string // what the text does not show, if anything; a [Decoder] leaves it empty
+	Role    string     // "unknown" where the instruction has no such operand
+	Access  isa.Access // Read for an address, whose registers are
+	Memory  isa.Access // what happens to the memory at an address or descriptor
+	Meaning string     // what the text does not show, if anything; a [Decoder] leaves it empty
 }
 
 // Decoder finds the kind, role and access of operands without allocating. The
@@ -68,7 +70,10 @@ func (d *Decoder) describe(names *scope.Names, index int, binding *isa.Binding) 
 		if kind == "" {
 			kind = undeclaredKind(s, i, &expected)
 		}
-		d.operands = append(d.operands, Operand{Span: o.Span, Kind: kind, Role: expected.Role, Access: expected.Access})
+		d.operands = append(d.operands, Operand{
+			Span: o.Span, Kind: kind, Role: expected.Role, Access: expected.Access,
+			Memory: expected.Memory,
+		})
 	}
 	return d.operands
 }
@@ -115,6 +120,30 @@ func undeclaredKind(s *model.Statement, i int, expected *isa.Operand) string {
 	return "symbol"
 }
 
+// vectorMeaning says what the registers in braces hold, or "" for any other operand.
+func (in *instruction) vectorMeaning(i int) string {
+	o, expected, s := &in.Operands[i], in.expected(i), &in.Op.Semantics
+	n := len(o.Parts)
+	matrix, isFragment := strings.CutSuffix(expected.Role, " fragment")
+	switch {
+	case o.Kind != model.Vector || expected.Type.Name == "" || n == 0:
+		return ""
+	case s.Op == isa.OpMov && s.Vector == 1 && n > 1:
+		return fmt.Sprintf("%d × b%d, the lowest bits first", n, s.Type.Bits/n)
+	case isFragment && in.elementType(matrix).Bits < 32:
+		return fmt.Sprintf("%d × b32, packed with %s", n, in.elementType(matrix).Name)
+	case isFragment:
+		return fmt.Sprintf("%d × %s", n, in.elementType(matrix).Name)
+	case (s.Op == isa.OpWmmaLoad || s.Op == isa.OpWmmaStore) && s.Type.Bits < 32:
+		return fmt.Sprintf("%d × b32, packed with %s", n, s.Type.Name)
+	case !slices.ContainsFunc(o.Parts, func(part model.Operand) bool { return part.Kind == model.Sink }):
+		return fmt.Sprintf("%d × %s", n, expected.Type.Name)
+	case expected.Access == isa.Read:
+		return fmt.Sprintf("%d × %s; the memory stays as it is where a _ stands", n, expected.Type.Name)
+	}
+	return fmt.Sprintf("%d × %s; each _ is thrown away", n, expected.Type.Name)
+}
+
 func operandMeaning(names *scope.Names, index int, o *model.Operand, expected isa.Operand) string {
 	switch o.Kind {
 	case model.Immediate:
@@ -122,11 +151,13 @@ func operandMeaning(names *scope.Names, index int, o *model.Operand, expected is
 	case model.Sink:
 		return "thrown away"
 	case model.Address:
-		return addressMeaning(expected.Space)
-	case model.Vector:
-		if expected.Type.Name != "" {
-			return fmt.Sprintf("%d × %s", len(o.Parts), expected.Type.Name)
+		if expected.TensorMap {
+			return tensorMapMeaning(names, index, o, expected)
 		}
+		return addressMeaning(expected)
+	}
+	if expected.Memory != 0 && expected.Space == 0 {
+		return "locates a matrix in shared memory, which is read"
 	}
 	switch symbol := names.Symbol(index, o); {
 	case symbol == nil || symbol.IsRegister() || symbol.Kind == scope.Undeclared:
@@ -145,21 +176,17 @@ func operandMeaning(names *scope.Names, index int, o *model.Operand, expected is
 	}
 }
 
-func addressMeaning(space isa.Space) string {
-	switch space {
-	case 0, isa.Texture, isa.Surface:
-		return ""
-	case isa.Generic:
-		return "generic: its space is found at run time"
-	case isa.TensorMemory:
-		return "in tensor memory"
-	}
-	return "in " + space.String() + " memory"
-}
-
 // constantMeaning gives a constant in the form that its text hides.
 func constantMeaning(body *model.Body, o *model.Operand, t isa.Type) string {
-	if _, ok := o.Float(); ok {
+	value, isFloat := o.Float()
+	switch {
+	case o.Number == model.Float32 && t.Name == "f64":
+		bits := uint64(uint32(o.Value))
+		return fmt.Sprintf("not %s: ptxas does not widen a 0f constant, so the bits are 0x%016X, which is %.2g",
+			Number(body, o), bits, math.Float64frombits(bits))
+	case o.Number == model.Float64 && t.Name == "f32" && Number(body, o) != "" && float64(float32(value)) != value:
+		return Number(body, o) + ", rounded to f32"
+	case isFloat:
 		return Number(body, o)
 	}
 	text, decimal := body.Flat(o.Span), strconv.FormatInt(o.Value, 10)

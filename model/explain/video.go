@@ -16,49 +16,38 @@ type Lane struct {
 	Active bool // the destination's mask names the lane
 }
 
-// videoOperations holds, for each stem of the family, its formula in x and y and
-// a form of it that fits one cell of the picture.
-var videoOperations = map[string]struct{ formula, cell string }{
-	"vadd":     {"x + y", "x+y"},
-	"vsub":     {"x - y", "x-y"},
-	"vavrg":    {"(x + y) / 2, rounded away from zero", "avg"},
-	"vabsdiff": {"|x - y|", "diff"},
-	"vmin":     {"min(x, y)", "min"},
-	"vmax":     {"max(x, y)", "max"},
-	"vshl":     {formula: "x << y"},
-	"vshr":     {formula: "x >> y"},
-	"vmad":     {formula: "x * y + c"},
-	"vset":     {},
+// videoOperations holds, for each operation, its formula in x and y and a form of
+// it that fits one cell of the picture.
+var videoOperations = map[isa.Operation]struct{ formula, cell string }{
+	isa.OpAdd:     {"x + y", "x+y"},
+	isa.OpSub:     {"x - y", "x-y"},
+	isa.OpAverage: {"(x + y) / 2, rounded away from zero", "avg"},
+	isa.OpAbsDiff: {"|x - y|", "diff"},
+	isa.OpMin:     {"min(x, y)", "min"},
+	isa.OpMax:     {"max(x, y)", "max"},
+	isa.OpShl:     {formula: "x << y"},
+	isa.OpShr:     {formula: "x >> y"},
 }
-
-var comparisons = map[string]string{".eq": "=", ".ne": "≠", ".lt": "<", ".le": "≤", ".gt": ">", ".ge": "≥"}
 
 type video struct {
 	*instruction
-	stem          string
+	op            *isa.Semantics
 	count         int // of lanes
 	formula, cell string
 	d, a, b       isa.Type
 }
 
-func (in *instruction) video() (*video, bool) {
-	v := &video{instruction: in, stem: strings.TrimRight(in.Op.Opcode, "24"), count: 1}
-	operation, ok := videoOperations[v.stem]
-	types := in.Op.Types
-	if !ok || len(types) < 2 {
-		return nil, false
-	}
-	if v.stem != in.Op.Opcode {
-		v.count = int(in.Op.Opcode[len(v.stem)] - '0')
-	}
-	v.formula, v.cell = operation.formula, operation.cell
-	v.d, v.a, v.b = types[0].Type, types[len(types)-2].Type, types[len(types)-1].Type
-	if v.stem == "vset" {
-		sign := comparisons[in.choice(".eq", ".ne", ".lt", ".le", ".gt", ".ge").Text]
+func (in *instruction) video() *video {
+	op, types := &in.Op.Semantics, in.Op.Types
+	v := &video{instruction: in, op: op, count: op.Lanes}
+	v.formula, v.cell = videoOperations[op.Video].formula, videoOperations[op.Video].cell
+	v.d, v.a, v.b = op.Type, types[len(types)-2].Type, types[len(types)-1].Type
+	if op.Video == isa.OpSet {
+		sign := comparisonSigns[op.Compare]
 		v.formula, v.cell = "1 if x "+sign+" y, else 0", "x"+sign+"y"
 		v.d, _ = isa.LookupType("u32")
 	}
-	return v, true
+	return v
 }
 
 // selector returns what follows operand i of a SIMD instruction, or its default.
@@ -71,10 +60,10 @@ func (v *video) selector(i int) string {
 }
 
 func (in *instruction) lanes() []Lane {
-	v, ok := in.video()
-	if !ok || v.count == 1 {
+	if in.Op.Semantics.Lanes < 2 {
 		return nil
 	}
+	v := in.video()
 	mask, a, b := v.selector(0), v.selector(1), v.selector(2)
 	if len(a) != len(".b")+v.count || len(b) != len(a) {
 		return nil
@@ -97,7 +86,7 @@ func (v *video) section() Section {
 	s.add("x", "%s picked by %s, read as %s (.%s)", element, v.selectorText(1), signedness(v.a), v.a.Name)
 	s.add("y", "%s picked by %s, read as %s (.%s)", element, v.selectorText(2), signedness(v.b), v.b.Name)
 	s.add("each lane", "%s%s", v.formula, v.overflow(32/v.count))
-	if c := v.text(3, "c"); v.Op.Has(".add") {
+	if c := v.text(3, "c"); v.op.Combine == isa.OpAdd {
 		s.add("accumulate", "d = %s + the whole results of the lanes in %s", c, v.selectorText(0))
 	} else {
 		s.add("merge", "d takes the lanes in %s, and any other from %s", v.selectorText(0), c)
@@ -114,7 +103,7 @@ func (v *video) selectorText(i int) string {
 
 func (v *video) picture() []string {
 	rows := []string{"lane", "x", "y", "d"}
-	if v.Op.Has(".add") {
+	if v.op.Combine == isa.OpAdd {
 		rows[3] = "d=c+"
 	}
 	for i := range rows {
@@ -122,7 +111,7 @@ func (v *video) picture() []string {
 	}
 	for i, lane := range slices.Backward(v.lanes()) {
 		result := v.cell
-		if !lane.Active && v.Op.Has(".add") {
+		if !lane.Active && v.op.Combine == isa.OpAdd {
 			result = "0"
 		} else if !lane.Active {
 			result = fmt.Sprint("c", i)
@@ -142,15 +131,13 @@ func elementName(element, perSource int) string {
 // overflow says what becomes of a result that does not fit its bits.
 func (v *video) overflow(bits int) string {
 	switch {
-	case v.Op.Has(".sat"):
+	case v.op.Is(isa.Saturate):
 		return fmt.Sprintf(", clamped to %s (.sat with .%s)", integerRange(bits, v.d.Class == isa.ClassSigned), v.d.Name)
-	case v.stem == "vset" || v.secondOperation() != "":
+	case v.op.Video == isa.OpSet || v.op.Combine != 0:
 		return ""
 	}
 	return fmt.Sprintf(", cut to %d bits", bits)
 }
-
-func (v *video) secondOperation() string { return v.choice(".add", ".min", ".max").Text }
 
 func (v *video) scalarSection() Section {
 	s := Section{Title: "Steps"}
@@ -159,18 +146,18 @@ func (v *video) scalarSection() Section {
 		part, _ := subword(source.Selector)
 		s.add("xy"[i:i+1], "%s of %s, read as %s (.%s)", part, cmp.Or(source.Name, "ab"[i:i+1]), signedness(t), t.Name)
 	}
-	if v.stem == "vmad" {
+	if v.op.Video == isa.OpMad {
 		s.add("d", "%s", v.multiplyAdd())
 		return s
 	}
-	if v.Op.Has(".clamp") {
+	if v.op.Mode == isa.ModeClamp {
 		s.add("shift", "a count above 32 counts as 32")
-	} else if v.Op.Has(".wrap") {
+	} else if v.op.Mode == isa.ModeWrap {
 		s.add("shift", "only the low 5 bits of y count")
 	}
 	part, bits := subword(v.operand(0).Selector)
 	s.add("result", "%s%s", v.formula, v.overflow(bits))
-	switch c, second := v.text(3, "c"), v.secondOperation(); {
+	switch c, second := v.text(3, "c"), v.withRole("second operation").Text; {
 	case second == ".add":
 		s.add("accumulate", "d = result + %s", c)
 	case second != "":
@@ -197,7 +184,7 @@ func (v *video) multiplyAdd() string {
 	if scale := v.choice(".shr7", ".shr15").Text; scale != "" {
 		formula = "(" + formula + ") >> " + strings.TrimPrefix(scale, ".shr")
 	}
-	if v.Op.Has(".sat") {
+	if v.op.Is(isa.Saturate) {
 		// The sources and their signs choose the range, whatever the first type says.
 		formula += ", clamped to " + integerRange(32, signed)
 	}

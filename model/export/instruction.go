@@ -63,6 +63,9 @@ func (e *instructionEncoder) open(dst []byte, names *scope.Names, index int) []b
 		if operand.Access != 0 {
 			dst = appendString(append(dst, `,"access":`...), operand.Access.String())
 		}
+		if operand.Memory != 0 {
+			dst = appendString(append(dst, `,"memory":`...), operand.Memory.String())
+		}
 		if symbol := names.Symbol(index, &s.Operands[i]); symbol != nil && symbol.Line > 0 {
 			dst = strconv.AppendInt(append(dst, `,"declared_line":`...), int64(symbol.Line), 10)
 		}

@@ -26,10 +26,12 @@ const (
 // Arg describes one operand of a statement, or one part of an operand, to [Mnemonic.Bind].
 type Arg struct {
 	Kind       ArgKind
-	Not, Minus bool  // written with "!" or "-" before a name
-	HasOffset  bool  // name+offset or name[index]
-	Vector     uint8 // the width of a register or variable declared .v2 or .v4, else 0
-	Space      Space // of a variable
+	Not, Minus bool // written with "!" or "-" before a name
+	HasOffset  bool // name+offset or name[index]
+	// Placeholder marks an undeclared %0 of an asm template, which may become a constant.
+	Placeholder bool
+	Vector      uint8 // the width of a register or variable declared .v2 or .v4, else 0
+	Space       Space // of a variable
 	// Type is that of a register or variable; of one element, for a vector.
 	// The zero Type fits anything.
 	Type     Type

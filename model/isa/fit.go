@@ -91,7 +91,7 @@ func (e *expect) checkValue(a *Arg) mismatch {
 func (e *expect) checkRegister(a *Arg) mismatch {
 	component := isComponent(a.Selector) && (a.Vector != 0 || a.Type.Name == "") && (e.selector == "" || e.selector == "part")
 	switch rule := selectors[e.selector]; {
-	case e.flags&onlyConstant != 0, a.HasOffset && e.Access != Read:
+	case e.flags&onlyConstant != 0 && !a.Placeholder, a.HasOffset && e.Access != Read:
 		return wrongKind
 	case a.Selector != "" && !component && (rule == nil || !rule.accepts(a.Selector)):
 		return wrongSelector

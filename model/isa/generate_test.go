@@ -2,6 +2,7 @@ package isa
 
 import (
 	"fmt"
+	"hash/crc32"
 	"math/rand/v2"
 	"slices"
 	"strconv"
@@ -182,4 +183,39 @@ func (g Generator) integer(e *expect) string {
 		return e.checkConstant(&Arg{Kind: ArgInteger, Value: v}) != fits
 	})
 	return strconv.FormatInt(Pick(g, candidates), 10)
+}
+
+// EveryMnemonic returns legal mnemonics that between them use every form, and every
+// word of each but the long runs of shapes. A change to one form leaves the others' alone.
+func EveryMnemonic() []string {
+	var all []string
+	for _, opcode := range opcodeNames() {
+		used := map[string]bool{}
+		for _, f := range opcodes()[opcode]() {
+			seed := crc32.ChecksumIEEE([]byte(f.name + strings.Join(f.words(), ".")))
+			g := Generator{Rand: rand.New(rand.NewPCG(uint64(seed), 0))}
+			first := true
+			for range 400 {
+				m := g.fill(f)
+				text := strings.Join(m.words, ".")
+				if m.cost > 0 || !markNew(used, f.name, m.words) && !first || slices.Contains(all, text) {
+					continue
+				}
+				all, first = append(all, text), false
+			}
+		}
+	}
+	return all
+}
+
+// markNew notes the words as used by an instruction, and reports whether any was not yet.
+func markNew(used map[string]bool, name string, words []string) (isNew bool) {
+	for _, word := range words {
+		if strings.HasPrefix(word, "m64n") {
+			continue
+		}
+		isNew = isNew || !used[name+" "+word]
+		used[name+" "+word] = true
+	}
+	return isNew
 }

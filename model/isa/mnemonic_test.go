@@ -132,3 +132,33 @@ func FuzzLookup(f *testing.F) {
 		}
 	})
 }
+
+// Queries and the kernel table count by these, so an instruction in the wrong class gives wrong figures.
+func TestClasses(t *testing.T) {
+	const classes = isa.Atomic | isa.F64
+	for text, want := range map[string]struct {
+		effects isa.Effects
+		reads   isa.Space
+		bits    int
+	}{
+		"tcgen05.cp.cta_group::1.128x256b":                           {0, isa.Shared, 0},
+		"tcgen05.mma.cta_group::1.kind::f16":                         {0, isa.Shared | isa.TensorMemory, 0},
+		"wgmma.mma_async.sync.aligned.m64n8k16.f32.f16.f16":          {0, isa.Shared, 0},
+		"cp.reduce.async.bulk.global.shared::cta.bulk_group.add.f32": {isa.Atomic, isa.Shared | isa.Global, 0},
+		"cp.reduce.async.bulk.global.shared::cta.bulk_group.add.f64": {classes, isa.Shared | isa.Global, 0},
+		"multimem.ld_reduce.relaxed.sys.global.add.f64":              {isa.F64, isa.Global, 64},
+		"multimem.st.global.f64":                                     {0, 0, 64},
+		"createpolicy.range.global.L2::evict_last.b64":               {0, 0, 0},
+		"applypriority.global.L2::evict_normal":                      {0, 0, 0},
+		"fence.proxy.tensormap::generic.acquire.gpu":                 {0, 0, 0},
+		"wmma.load.a.sync.aligned.row.m16n16k16.global.f16":          {0, isa.Global, 128},
+		"wmma.load.b.sync.aligned.row.m32n8k16.global.f16":           {0, isa.Global, 64},
+
+		"cp.reduce.async.bulk.tensor.1d.global.shared::cta.add.bulk_group.L2::cache_hint": {isa.Atomic, isa.Shared | isa.Global, 0},
+	} {
+		m := isa.Lookup(text)
+		if m.Problems != nil || m.Effects&classes != want.effects || m.Reads != want.reads || m.Bits != want.bits {
+			t.Errorf("%s: effects %b, reads %v, %d bits, %v", text, m.Effects&classes, m.Reads, m.Bits, m.Problems)
+		}
+	}
+}

@@ -14,6 +14,7 @@ type signature struct {
 	needs        Needs
 	requirements []Requirement
 	bans         []ban
+	longest      bool // it has all the optional operands of its form
 }
 
 // signatures returns one signature for each choice of the optional operands. The
@@ -39,6 +40,7 @@ func (m *match) signatures() []signature {
 		}
 		all = next
 	}
+	all[len(all)-1].longest = true
 	return all
 }
 

@@ -29,7 +29,8 @@ func (a *app) explainCommand() *cobra.Command {
 		Short: "Say what an instruction does and what it needs",
 		Long: `Decode one instruction, a mnemonic or its start, a directive or a special
 register. With "-", read one from each line of standard input. Registers need no
-declarations. The exit code is 1 if a statement is illegal, or with --arch
+declarations, and a whole asm statement of CUDA C++ may be pasted. For a mnemonic
+alone it shows the operands, and an asm statement that runs it. The exit code is 1 if a statement is illegal, or with --arch
 illegal on that target.
 
 With --module, the arguments are inputs, and the answer is the lowest .version
@@ -107,7 +108,13 @@ func (e *explainer) explainLines(ctx context.Context) error {
 	scanner.Buffer(nil, longestLine)
 	line := 1
 	for ; scanner.Scan() && ctx.Err() == nil; line++ {
-		e.explainText(scanner.Text(), line)
+		const mostLines = 200
+		text, first := scanner.Text(), line
+		for line < first+mostLines && len(text) < longestLine && explain.Unfinished(text) && scanner.Scan() {
+			text += "\n" + scanner.Text()
+			line++
+		}
+		e.explainText(text, first)
 		_ = e.out.Flush() // A failure ends ctx.
 	}
 	if errors.Is(scanner.Err(), bufio.ErrTooLong) {
@@ -126,6 +133,7 @@ type subject struct {
 }
 
 func (e *explainer) explainText(text string, line int) {
+	text = explain.Pasted(text)
 	if word := strings.TrimSpace(text); !strings.ContainsAny(word, " \t;") {
 		if explanation := explain.Word(word); explanation != nil {
 			e.show(&subject{Explanation: explanation, text: word, line: line})

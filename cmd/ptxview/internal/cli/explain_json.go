@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"strings"
+
 	"ptxview/model"
 	"ptxview/model/export"
 	"ptxview/model/isa"
@@ -13,6 +15,7 @@ type explanationRecord struct {
 	Needs       []needRecord        `json:"needs,omitzero"`
 	Lanes       []laneRecord        `json:"lanes,omitempty"`
 	Details     []sectionRecord     `json:"details"`
+	Asm         string              `json:"asm,omitempty"`
 	Diagnostics []export.Diagnostic `json:"diagnostics"`
 }
 
@@ -41,6 +44,7 @@ type factRecord struct {
 
 func (e *explainer) record(s *subject) any {
 	record := explanationRecord{Summary: s.Summary, Details: []sectionRecord{}, Diagnostics: []export.Diagnostic{}}
+	record.Asm = strings.Join(s.Asm, "\n")
 	if s.Needs != nil {
 		record.MinVersion, record.Targets, record.Needs = s.Needs.Version.String(), targetNames(s.Needs.Targets), []needRecord{}
 		for _, r := range s.Needs.Causes {

@@ -30,6 +30,12 @@ func (e *explainer) print(s *subject) {
 		}
 		e.printBlock(section.Title, section.Picture, rows)
 	}
+	if len(s.Asm) > 0 {
+		e.printf("\n%s\n", e.Paint("In CUDA C++", style.Bold))
+		for _, line := range s.Asm {
+			e.printf("  %s\n", line)
+		}
+	}
 	if s.Needs != nil {
 		e.printf("\n%s %s\n", e.Paint("Needs", style.Bold), e.wrapped(needsText(isa.Needs{Version: s.Needs.Version, Targets: s.Needs.Targets}), len("Needs ")))
 		rows = nil
@@ -63,6 +69,9 @@ func operandRows(s *subject) (rows [][]string) {
 	}
 	for i, o := range s.Operands {
 		meaning := strings.TrimSuffix(o.Access.String()+"; "+o.Meaning, "; ")
+		if o.Kind == "address" && o.Meaning != "" {
+			meaning = o.Meaning // An address is always read; this says what happens to the memory.
+		}
 		rows = append(rows, []string{explain.Brief(body, &body.Statements[s.index].Operands[i]), o.Role, meaning})
 	}
 	return rows
