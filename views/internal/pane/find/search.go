@@ -41,7 +41,7 @@ func (f finder) askSearch() {
 		s.run(&p.Work, func() {})
 	}
 	p.Refresh = func() {
-		if w := f.host.Workspace(); !w.Loading || !p.Work.Busy() && !w.Tasks.Answering.Busy() {
+		if !p.Work.Busy() && !f.host.Workspace().Tasks.Answering.Busy() {
 			s.run(&p.Work, func() {})
 		}
 	}
@@ -70,6 +70,9 @@ func (s *searcher) run(slot *task.Slot, then func()) {
 		return func() {
 			s.list(text, names, total, snapshot.Caveat())
 			then()
+			if snapshot.Loading && !w.Loading { // the last of the input came meanwhile
+				s.run(&s.prompt.Work, func() {})
+			}
 		}, nil
 	})
 }
