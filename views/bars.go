@@ -60,7 +60,7 @@ func (t *terminal) loadingBar(w *workspace.Workspace) string {
 		return ""
 	}
 	var text string
-	switch done, total := w.Progress(); {
+	switch done, total := w.Progress.Bytes(); {
 	case total > 0:
 		bar := progress.New(progress.WithWidth(14), progress.WithColorProfile(termenv.Ascii))
 		bar.Full, bar.Empty = '▰', '▱'

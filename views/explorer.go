@@ -56,7 +56,7 @@ func newExplorer(ctx context.Context, config Config, t terminal) *explorer {
 	e := &explorer{config: config, terminal: t}
 	e.terminal.setDark(config.Theme == "dark" || config.Theme == "" && !lightByEnvironment())
 	e.tasks = (&task.Loop{Fail: e.Fail}).NewGroup(ctx)
-	e.load = e.open(config.Load)
+	e.load = e.open(config.Inputs.Paths)
 	e.load.Sources = new(workspace.Sources).Anew(config.SourceDirs...)
 	e.outline, e.listing, e.inspector = outline.New(e), listing.New(e), inspector.New(e)
 	e.features = e.newFeatures()

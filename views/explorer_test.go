@@ -130,7 +130,7 @@ func TestReports(t *testing.T) {
 
 func TestComparingBuilds(t *testing.T) {
 	before, after := sample(t, "smooth-before.ptx"), sample(t, "smooth-after.ptx")
-	u := open(t, 160, 40, after, func(c *Config) { c.Baseline = loaderOf(&before) })
+	u := open(t, 160, 40, after, since(t, before))
 	u.shows("f64: 7 → 0", "-54 mul.f64", "+74 mul.f32", "Load from global memory")
 	u.press("h").shows("Load from memory")
 	u.press("n").shows("added", "2 of 3")
@@ -138,7 +138,7 @@ func TestComparingBuilds(t *testing.T) {
 	u.press("backspace backspace").shows("Changes", "removed clear(float*)")
 	u.press("G e").shows("needs a function of the new build").hides("Export")
 
-	u = open(t, 160, 40, after, func(c *Config) { c.Load = loaderOf(&before, &after) })
+	u = open(t, 160, 40, before, alsoOpen(t, after))
 	u.press("D").shows("f64: 7 → 0")
 	u.press("enter").at("ld.global.nc.f32")
 }

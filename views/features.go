@@ -24,7 +24,7 @@ import (
 func (e *explorer) newFeatures() []pane.Feature {
 	source := sources.New(e)
 	assembler := machine.NewAssembler(e, e.config.Assembler, e.config.Assemble)
-	diff := changes.New(e, assembler)
+	diff := changes.New(e, assembler, e.config.NoCallees)
 	e.showChanges = diff.Show
 	return []pane.Feature{
 		e.outline.Feature(),
@@ -49,7 +49,7 @@ func (e *explorer) newFeatures() []pane.Feature {
 }
 
 func (e *explorer) outlets() take.Outlets {
-	outlets := take.Outlets{Save: e.config.Save, Terminal: e.terminal.output}
+	outlets := take.Outlets{Inputs: slices.Concat(e.config.Inputs.Paths, e.config.Baseline), Terminal: e.terminal.output}
 	if e.config.Pick {
 		outlets.Pick = func(write pane.Writer) {
 			e.picked = write

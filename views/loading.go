@@ -20,8 +20,10 @@ const (
 )
 
 // open starts a load, with a context of its own.
-func (e *explorer) open(load func(context.Context) Loading) *workspace.Workspace {
-	return workspace.Open(e.tasks.NewGroup(e.tasks.Context), load, e.config.Keep)
+func (e *explorer) open(paths []string) *workspace.Workspace {
+	request := e.config.Inputs
+	request.Paths = paths
+	return workspace.Open(e.tasks.NewGroup(e.tasks.Context), request)
 }
 
 // prepare waits a moment for the first function, and reports whether there is, or

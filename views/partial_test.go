@@ -50,7 +50,7 @@ func TestHelpCanBeReadBeforeAnyInput(t *testing.T) {
 
 func TestAQueryNamesTheModulesThatItCannotAsk(t *testing.T) {
 	with, without := sample(t, "matmul.ptx"), file{"tour.ptx", tour}
-	u := open(t, 200, 50, with, func(c *Config) { c.Load = loaderOf(&with, &without) })
+	u := open(t, 200, 50, with, alsoOpen(t, without))
 	u.answer("f", "src:matmul.cu:25").shows("with 2 modules that cannot tell")
 }
 
@@ -98,7 +98,7 @@ func TestMessagesSayThatMoreMayCome(t *testing.T) {
 
 func TestADiffWaitsForAllOfTheInput(t *testing.T) {
 	before := file{"before.ptx", firstHalf + secondHalf}
-	u, pipe := openPipe(t, 120, 40, firstHalf, func(c *Config) { c.Baseline = loaderOf(&before) })
+	u, pipe := openPipe(t, 120, 40, firstHalf, since(t, before))
 	u.sees("neg.s32").shows("Comparing")
 	pipe.end(secondHalf)
 	u.settle().shows("0 differ, 3 the same")

@@ -50,9 +50,10 @@ func TestRandomKeys(t *testing.T) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			random := rand.New(rand.NewPCG(uint64(seed), 0))
 			f, before := files[seed%len(files)], files[random.IntN(len(files))]
-			u := open(t, 80, 24, f, savingTo(map[string]string{}), func(c *Config) {
+			f.name = filepath.Base(f.name) // a copy, since it is rebuilt
+			u := open(t, 80, 24, f, func(c *Config) {
 				if seed%3 == 0 {
-					c.Baseline = loaderOf(&before)
+					c.Baseline = pathsOf(t, file{"before.ptx", before.text})
 				}
 			})
 			u.terminal.profile = termenv.Profile(random.IntN(4))
@@ -72,7 +73,7 @@ func TestRandomKeys(t *testing.T) {
 func (u *user) actAtRandom(random *rand.Rand, rebuilt file) {
 	switch random.IntN(40) {
 	case 0:
-		u.config.Load = loaderOf(&rebuilt)
+		pathsOf(u.t, rebuilt)
 		u.deliver(task.Done(u.reload))
 	case 1, 2:
 		u.deliver(tea.WindowSizeMsg{Width: smallestWidth + random.IntN(190), Height: smallestHeight + random.IntN(45)})

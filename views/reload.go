@@ -40,7 +40,7 @@ func (e *explorer) reload() {
 	if r.next != nil {
 		r.next.Tasks.Stop()
 	}
-	last, next := e.load.Snapshot, e.open(e.config.Load)
+	last, next := e.load.Snapshot, e.open(e.config.Inputs.Paths)
 	r.next = next
 	next.Tasks.Start(new(task.Slot), func(ctx context.Context) (func(), error) {
 		snapshot := next.Wait(ctx)

@@ -4,13 +4,14 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
-	"io"
-	"io/fs"
-	"maps"
+	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
+
+	"ptxview/testdata/fixture"
 )
 
 func exported(t *testing.T, text string) (names []string, lines []int) {
@@ -39,21 +40,6 @@ func exported(t *testing.T, text string) (names []string, lines []int) {
 	return names, lines
 }
 
-// savingTo stands in for the file system.
-func savingTo(saved map[string]string) func(*Config) {
-	return func(c *Config) {
-		c.Save = func(path string, replace bool, fill func(io.Writer) error) error {
-			if _, exists := saved[path]; exists && !replace {
-				return fs.ErrExist
-			}
-			var text strings.Builder
-			err := fill(&text)
-			saved[path] = text.String()
-			return err
-		}
-	}
-}
-
 func TestExportTakesTheSelection(t *testing.T) {
 	const all = "[10 11 13 14 15 18 19 20 22 23 24]"
 	for _, test := range []struct{ keys, path, want string }{
@@ -65,41 +51,52 @@ func TestExportTakesTheSelection(t *testing.T) {
 		{"/ t w i c e enter e", "twice.json", "[twice] [32 33 34 35]"},
 		{"t G e", "twice.json", "[twice] [32 33 34 35]"},
 	} {
-		saved := map[string]string{}
-		openTour(t, savingTo(saved)).press(test.keys + " enter").shows("Exported")
-		if got := fmt.Sprint(exported(t, saved[test.path])); got != test.want {
+		openTour(t).press(test.keys + " enter").shows("Exported")
+		if got := fmt.Sprint(exported(t, fixture.Read(t, test.path))); got != test.want {
 			t.Errorf("%s wrote %s, want %s", test.keys, got, test.want)
 		}
 	}
 }
 
 func TestExportAsksBeforeItOverwrites(t *testing.T) {
-	saved := map[string]string{"sum.json": "mine"}
-	u := openTour(t, savingTo(saved))
+	u := openTour(t)
+	pathsOf(t, file{"sum.json", "mine"})
 	u.press("e enter").shows("Overwrite it?")
 	u.press("enter").shows("Nothing was written")
-	if saved["sum.json"] != "mine" {
+	if fixture.Read(t, "sum.json") != "mine" {
 		t.Fatal("enter overwrote the file")
 	}
 	u.press("e enter y")
-	if !strings.HasPrefix(saved["sum.json"], `{"schema":1`) {
+	if !strings.HasPrefix(fixture.Read(t, "sum.json"), `{"schema":1`) {
 		t.Fatal("y did not overwrite the file")
 	}
 }
 
 func TestExportRefusesNamesThatMislead(t *testing.T) {
-	saved := map[string]string{}
-	u := open(t, 80, 24, file{"tour.ptx", tour}, savingTo(saved))
+	u := open(t, 80, 24, file{"tour.ptx", tour})
 	u.answer("e", "-").shows("use --pick for standard output")
 	u.answer("ctrl+u", "cut.ptx").shows("this is JSON, not PTX")
 	u.answer("ctrl+u", "cut.json").shows("Exported")
-	if len(saved) != 1 {
-		t.Errorf("wrote %v", slices.Collect(maps.Keys(saved)))
+	if names, _ := filepath.Glob("*"); !slices.Equal(names, []string{"cut.json", "tour.ptx"}) {
+		t.Errorf("the folder has %v", names)
+	}
+}
+
+func TestExportNeverOverwritesAnInput(t *testing.T) {
+	u := open(t, 120, 40, file{"now.txt", tour}, since(t, file{"before.txt", tour})).press("esc")
+	if err := os.Link("now.txt", "link.json"); err != nil {
+		t.Fatal(err)
+	}
+	for _, name := range []string{"now.txt", "./before.txt", "link.json"} {
+		u.answer("e", name).shows("it is an input").hides("Overwrite")
+		if fixture.Read(t, name) != tour {
+			t.Fatalf("%s has changed", name)
+		}
 	}
 }
 
 func TestASuggestedNameStaysInTheFolder(t *testing.T) {
-	open(t, 80, 24, file{"../-rf $(x).ptx", tour}).press("g e").shows("Export the module to rf___x.json")
+	open(t, 80, 24, file{"in/-rf $(x).ptx", tour}).press("g e").shows("Export the module to rf___x.json")
 }
 
 func TestCopy(t *testing.T) {

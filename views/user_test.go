@@ -5,7 +5,10 @@ import (
 	"cmp"
 	"context"
 	_ "embed"
+	"errors"
 	"io"
+	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
@@ -15,8 +18,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/x/ansi"
 
-	"ptxview/model"
-	"ptxview/parser"
+	"ptxview/parser/input"
 	"ptxview/testdata/fixture"
 	"ptxview/views/internal/code"
 )
@@ -43,24 +45,37 @@ const header = ".version 8.0\n.target sm_80\n.address_size 64\n"
 // longRun is too much to parse between two frames.
 var longRun = strings.Repeat("\tadd.s32 %r1, %r1, 1;\n", 6000)
 
-func loaderOf(files ...*file) func(context.Context) Loading {
-	return func(ctx context.Context) Loading {
-		modules := func(yield func(*model.Module, error) bool) {
-			for _, f := range files {
-				options := parser.Options{Origin: model.Origin{Input: f.name}, Partial: true}
-				for m, err := range parser.Modules(ctx, strings.NewReader(f.text), options) {
-					yield(m, err)
-				}
-			}
+// pathsOf writes files into the test's own working folder. Samples are read where they lie.
+func pathsOf(t *testing.T, files ...file) (paths []string) {
+	for _, f := range files {
+		paths = append(paths, f.name)
+		if filepath.IsAbs(f.name) || f.name == input.Stdin {
+			continue
 		}
-		return Loading{Modules: modules, Progress: func() (int64, int64) { return 1, 2 }}
+		err := errors.Join(os.MkdirAll(filepath.Dir(f.name), 0o700), os.WriteFile(f.name, []byte(f.text), 0o600))
+		if err != nil {
+			t.Fatal(err)
+		}
 	}
+	return paths
 }
 
-// start does not wait for the input to load.
+// alsoOpen adds inputs.
+func alsoOpen(t *testing.T, files ...file) func(*Config) {
+	return func(c *Config) { c.Inputs.Paths = append(c.Inputs.Paths, pathsOf(t, files...)...) }
+}
+
+// since opens on the changes from an earlier build.
+func since(t *testing.T, before file) func(*Config) {
+	return func(c *Config) { c.Baseline = pathsOf(t, before) }
+}
+
+// start moves to an empty folder, and does not wait for the input to load.
 func start(t *testing.T, width, height int, f file, adjust ...func(*Config)) *user {
+	t.Chdir(t.TempDir())
 	u := &user{t: t, messages: make(chan tea.Msg)}
-	config := Config{Theme: "dark", Load: loaderOf(&f)}
+	config := Config{Theme: "dark"}
+	config.Inputs.Paths = pathsOf(t, f)
 	config.Assembler.Path = "/nowhere/ptxas"
 	for _, change := range adjust {
 		change(&config)
@@ -80,20 +95,25 @@ func openTour(t *testing.T, adjust ...func(*Config)) *user {
 	return open(t, 200, 50, file{"tour.ptx", tour}, adjust...)
 }
 
-// pipe is an input that comes as slowly as a test likes.
-type pipe struct{ *io.PipeWriter }
+// pipe is a standard input that comes as slowly as a test likes.
+type pipe struct{ *os.File }
 
 func openPipe(t *testing.T, width, height int, first string, adjust ...func(*Config)) (*user, pipe) {
-	text, writer := io.Pipe()
-	p := pipe{writer}
-	t.Cleanup(func() { _ = p.Close() })
-	go func() { _, _ = io.WriteString(p, first) }()
-	return start(t, width, height, file{}, append(adjust, func(c *Config) {
-		c.Load = func(ctx context.Context) Loading {
-			modules := parser.Modules(ctx, text, parser.Options{Origin: model.Origin{Input: "-"}, Partial: true})
-			return Loading{Modules: modules, Progress: func() (int64, int64) { return 0, 0 }}
-		}
-	})...), p
+	reader, writer, err := os.Pipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	p, stdin := pipe{writer}, os.Stdin
+	os.Stdin = reader
+	go p.send(first)
+	u := start(t, width, height, file{name: input.Stdin}, adjust...)
+	store := u.load.Store
+	t.Cleanup(func() {
+		_ = p.Close()
+		store.Wait(context.Background()) //nolint:usetesting // the test's has ended
+		os.Stdin = stdin
+	})
+	return u, p
 }
 
 func (p pipe) send(text string) { _, _ = io.WriteString(p, text) }
@@ -107,9 +127,9 @@ func (p pipe) end(text string) {
 func watch(t *testing.T, f file, adjust ...func(*Config)) (*user, func(text string) *user) {
 	changes := make(chan struct{}, 1)
 	t.Cleanup(func() { close(changes) })
-	u := open(t, 200, 50, f, append(adjust, func(c *Config) { c.Load, c.Changes = loaderOf(&f), changes })...)
+	u := open(t, 200, 50, f, append(adjust, func(c *Config) { c.Changes = changes })...)
 	return u, func(text string) *user {
-		f.text = text
+		pathsOf(t, file{f.name, text})
 		changes <- struct{}{}
 		return u.until(func() bool { return u.reloader.next != nil }).settle()
 	}

@@ -12,26 +12,22 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/x/term"
 
-	"ptxview/model"
 	"ptxview/model/ptxas"
-	"ptxview/views/internal/workspace"
+	"ptxview/parser/load"
 )
 
-// Loading is one reading of some inputs.
-type Loading = workspace.Loading
-
-// Config says what to explore, and how. Only Load, Keys and Screen are required.
+// Config says what to explore, and how. Only Inputs, Keys and Screen are required.
 type Config struct {
 	Keys, Screen *os.File // the terminal
 
-	// Load starts to read the inputs, and stops when its context ends.
-	Load func(context.Context) Loading
+	// Inputs says what to read. Its Paths, its Selection and the memory to parse in count.
+	Inputs load.Request
 	// Changes receives when the inputs should be read again.
 	Changes <-chan struct{}
-	// Baseline, when set, reads an earlier build, and the explorer opens on what changed since.
-	Baseline func(context.Context) Loading
-	// Keep picks the functions to show.
-	Keep func(*model.Function) bool
+	// Baseline, when set, is the paths of an earlier build, and the explorer opens on what changed since.
+	Baseline []string
+	// NoCallees leaves what the selected functions use out of a comparison.
+	NoCallees bool
 	// Input and Line say where to open, when Line is not 0.
 	Input string
 	Line  int
@@ -44,15 +40,13 @@ type Config struct {
 
 	// Pick makes the export key end the explorer, and return the selection.
 	Pick bool
-	// Save writes a file. Unless replace is set, it fails with fs.ErrExist on one that exists.
-	Save func(path string, replace bool, fill func(io.Writer) error) error
 }
 
 // Result is what a run of the explorer leaves.
 type Result struct {
 	// Picked writes the JSON of what the user picked. It is nil if nothing was.
 	Picked func(context.Context, io.Writer) error
-	// Failures are the errors of the inputs that could not be read.
+	// Failures are the errors of the inputs that could not be read, and any gaps that left nothing to show.
 	Failures []error
 }
 
@@ -76,5 +70,5 @@ func Run(ctx context.Context, config Config) (Result, error) {
 	if errors.Is(err, tea.ErrProgramKilled) && ctx.Err() != nil {
 		err = ctx.Err()
 	}
-	return Result{e.picked, e.load.Failures}, err
+	return Result{e.picked, e.load.Errors()}, err
 }

@@ -13,7 +13,7 @@ import (
 var layers = []string{
 	"internal", "model/isa", "model", "model/scope", "model/source", "model/layout", "model/internal", "model/flow",
 	"model/analysis", "model/figure", "model/explain", "model/check", "model/occupancy", "model/ptxas", "model/stats",
-	"model/export", "model/diff", "search/query", "search/guard", "search", "views", "parser", "cmd",
+	"model/export", "model/diff", "search/query", "search/guard", "search", "parser", "views", "cmd",
 }
 
 func layerOf(path string) int {

@@ -21,6 +21,12 @@ import (
 	"ptxview/testdata/fixture"
 )
 
+// What a terminal sends for keys.
+const (
+	enter = "\r"
+	ctrlE = "\x05"
+)
+
 // user drives the real binary on a terminal.
 type user struct {
 	*terminal.Session
@@ -97,7 +103,7 @@ func firstExported(t *testing.T, text string) (name string, instructions int) {
 
 func TestOpenAFileAndExport(t *testing.T) {
 	cmd := exec.Command("ptxview", fixture.Sample("saxpy.ptx"))
-	u := onTerminal(t, cmd).sees("saxpy(int, float").types("/vecadd\re\r").sees("Exported")
+	u := onTerminal(t, cmd).sees("saxpy(int, float").types("/vecadd" + enter + "e" + enter).sees("Exported")
 	if name, count := firstExported(t, fixture.Read(t, filepath.Join(cmd.Dir, "vector_add.json"))); name != "vector_add" || count != 22 {
 		t.Errorf("exported %s with %d instructions", name, count)
 	}
@@ -118,10 +124,25 @@ func TestASlowPipeShowsWhatHasComeAndTakesKeys(t *testing.T) {
 	u := onTerminal(t, cmd).sees("Waiting for the input")
 	half := strings.Index(text, "st.global")
 	_, _ = io.WriteString(writer, text[:half])
-	u.sees("saxpy(int, float").sees("loading").types("/fma\r").sees("Multiply two floats")
+	u.sees("saxpy(int, float").sees("loading").types("/fma" + enter).sees("Multiply two floats")
 	_, _ = io.WriteString(writer, text[half:])
 	u.sees("2 kernels").types("q").ends(0) // with the pipe still open
 	_ = writer.Close()
+}
+
+func TestAQueryOnASlowPipeGrows(t *testing.T) {
+	reader, writer, err := os.Pipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	cmd := exec.Command("ptxview", "-")
+	cmd.Stdin = reader
+	_, _ = io.WriteString(writer, fixture.Read(t, fixture.Sample("saxpy.ptx")))
+	u := onTerminal(t, cmd).sees("2 kernels")
+	u.types("fis:f64" + enter).sees("No instruction matches is:f64 so far.")
+	_, _ = io.WriteString(writer, fixture.Read(t, fixture.Sample("smooth-before.ptx")))
+	_ = writer.Close()
+	u.sees("7 matches in 1 function ╮").types("q").ends(0)
 }
 
 func TestPickWritesDownAPipe(t *testing.T) {
@@ -181,7 +202,7 @@ func TestWatchAndTheEditor(t *testing.T) {
 	}
 	cmd := exec.Command("ptxview", "--watch", "--", "-k $(x).ptx:46")
 	cmd.Dir, cmd.Env = folder, []string{"EDITOR=./editor"}
-	onTerminal(t, cmd).sees("›46").types("\x05").sees("›46 │  fma.rz.f32").types("D").sees("-46 fma.rn.f32").types("q").ends(0)
+	onTerminal(t, cmd).sees("›46").types(ctrlE).sees("›46 │  fma.rz.f32").types("D").sees("-46 fma.rn.f32").types("q").ends(0)
 	if got := fixture.Read(t, filepath.Join(folder, "arguments")); !strings.HasPrefix(got, "+46 /") || !strings.HasSuffix(got, "/-k $(x).ptx\n") {
 		t.Errorf("the editor got %q", got)
 	}
@@ -195,7 +216,7 @@ func TestSearchALibraryWhileItLoads(t *testing.T) {
 	defer func() { _ = dump.Close() }()
 	cmd := exec.Command("ptxview")
 	cmd.Stdin = io.MultiReader(dump) // a pipe, where the file itself would be seekable
-	u := onTerminal(t, cmd).sees("Outline").types("/csrmv_v3_kernel\re\r").sees("Exported").sees("5,206 kernels")
+	u := onTerminal(t, cmd).sees("Outline").types("/csrmv_v3_kernel" + enter + "e" + enter).sees("Exported").sees("5,206 kernels")
 	if name, count := firstExported(t, fixture.Read(t, filepath.Join(cmd.Dir, "csrmv_v3_kernel.json"))); !strings.Contains(name, "csrmv_v3_kernel") || count == 0 {
 		t.Errorf("exported %s with %d instructions", name, count)
 	}

@@ -58,16 +58,7 @@ func Readable(name string, f *model.Function, inFull bool) string {
 	if before, _, found := strings.Cut(name, "_param_"); found && len(before) > long && (f == nil || before == f.Name) {
 		return "…" + name[len(before):]
 	}
-	demangled := model.Demangle(name)
-	if demangled == name {
-		return name
-	}
-	// A function's static variable is known by its own name.
-	local := strings.LastIndex(demangled, ")::")
-	if local >= 0 && strings.HasPrefix(name, "_ZZ") && !strings.HasSuffix(demangled, ")") {
-		return demangled[local+len(")::"):]
-	}
-	return (&model.Function{Name: name}).Names().Plain
+	return model.SourceName(name)
 }
 
 // Brief cuts a name down for a message.

@@ -37,6 +37,9 @@ func QuoteSource(sources *workspace.Sources, m *model.Module, at *source.Locatio
 		if call != at {
 			line = line.Add(paint.Faint, "in "+call.String()+" ")
 		}
+		if sources.File(m, call.File).ByName {
+			line = line.Add(paint.Warning, "(by name) ")
+		}
 		return line.Add(paint.Source, text)
 	}
 	if at.InlinedAt != nil {

@@ -1,18 +1,20 @@
 package workspace
 
 import (
+	"reflect"
 	"slices"
 
 	"ptxview/model"
 )
 
-// SameText reports whether two snapshots hold the same modules, to the byte.
+// SameText reports whether two snapshots hold the same modules, to the byte, built with the same settings.
 func (s Snapshot) SameText(other Snapshot) bool {
 	return len(s.Failures) == len(other.Failures) && slices.EqualFunc(s.Modules, other.Modules, sameText)
 }
 
 func sameText(a, b *model.Module) bool {
-	return a.Input == b.Input && slices.EqualFunc(a.Items, b.Items, func(x, y *model.Item) bool {
+	sameSettings := reflect.DeepEqual(a.Build, b.Build) && reflect.DeepEqual(a.Cache, b.Cache)
+	return a.Input == b.Input && sameSettings && slices.EqualFunc(a.Items, b.Items, func(x, y *model.Item) bool {
 		if x.Extent != y.Extent {
 			return false
 		}

@@ -11,12 +11,33 @@ import (
 type Snapshot struct {
 	*Store
 	Modules  []*model.Module
-	Failures []error // inputs that could not be read, or not to their end
+	Failures []error      // inputs that could not be read, or not to their end
+	Gaps     []*model.Gap // what was passed over
 	Loading  bool
+	Surveyed bool // Gaps is complete: see [Store.Survey]
 
 	Kernels, Functions, Instructions int // of definitions
 
 	serial int
+}
+
+func (s *Snapshot) note(err error) {
+	if gap := gapOf(err); gap != nil {
+		s.Gaps = append(s.Gaps, gap)
+	} else {
+		s.Failures = append(s.Failures, err)
+	}
+}
+
+// Errors returns the failures, and the gaps too where they are why there is no module.
+func (s Snapshot) Errors() []error {
+	errs := slices.Clone(s.Failures)
+	for _, gap := range s.Gaps {
+		if len(s.Modules) == 0 {
+			errs = append(errs, gap)
+		}
+	}
+	return errs
 }
 
 func (s *Snapshot) count(m *model.Module, sign int) {
@@ -39,11 +60,20 @@ func (s Snapshot) Caveat() string {
 	switch {
 	case s.Loading:
 		return SoFar
-	case len(s.Failures) > 0:
+	case len(s.Failures)+len(s.Gaps) > 0 || slices.ContainsFunc(s.Modules, isDamaged):
 		return " in what was read"
+	case !s.Surveyed && slices.ContainsFunc(s.Modules, mayHaveMachineCode):
+		return " in the PTX"
 	}
 	return ""
 }
+
+// isDamaged reports whether a module has a syntax error, which can hide code.
+func isDamaged(m *model.Module) bool {
+	return slices.ContainsFunc(m.Diagnostics, func(d model.Diagnostic) bool { return d.Severity == model.Error })
+}
+
+func mayHaveMachineCode(m *model.Module) bool { return m.Embedded || m.Folder != "" }
 
 // Inputs returns the files that have modules.
 func (s Snapshot) Inputs() (names []string) {

@@ -16,7 +16,19 @@ type Sources struct {
 	files  sync.Map // sourceKey to SourceFile
 }
 
-type sourceKey struct{ input, path string }
+// sourceKey has the size that the module records, since the file must match it.
+type sourceKey struct {
+	input, path string
+	size        int64
+}
+
+func keyOf(m *model.Module, path string) sourceKey {
+	key := sourceKey{input: m.Input, path: path}
+	if i := slices.IndexFunc(m.Files, func(file model.SourceFile) bool { return file.Path == path }); i >= 0 {
+		key.size = m.Files[i].Size
+	}
+	return key
+}
 
 // SourceFile is a file, or why there is none. It is zero until the file has been looked for.
 type SourceFile struct {
@@ -35,7 +47,7 @@ func (s *Sources) Read(m *model.Module, locations *source.Map) map[source.Line]s
 	for line := range counts {
 		if s.File(m, line.File) == (SourceFile{}) {
 			file, err := s.Finder.Open(m, line.File)
-			s.files.Store(sourceKey{m.Input, line.File}, SourceFile{file, err})
+			s.files.Store(keyOf(m, line.File), SourceFile{file, err})
 		}
 	}
 	return counts
@@ -43,7 +55,7 @@ func (s *Sources) Read(m *model.Module, locations *source.Map) map[source.Line]s
 
 // File returns the file that a module names by path.
 func (s *Sources) File(m *model.Module, path string) SourceFile {
-	stored, _ := s.files.Load(sourceKey{m.Input, path})
+	stored, _ := s.files.Load(keyOf(m, path))
 	file, _ := stored.(SourceFile)
 	return file
 }

@@ -11,6 +11,9 @@ import (
 
 	"ptxview/model"
 	"ptxview/model/analysis"
+	"ptxview/parser"
+	"ptxview/parser/input"
+	"ptxview/parser/load"
 	"ptxview/search"
 	"ptxview/views/internal/task"
 )
@@ -18,9 +21,9 @@ import (
 // Store takes in the modules of one load, and keeps what is parsed from them.
 // It is safe for concurrent use.
 type Store struct {
-	Index search.Index
-	// Keep picks the functions to show. It is nil for all.
-	Keep func(*model.Function) bool
+	Index     search.Index
+	Selection load.Selection
+	Progress  input.Progress
 	// Changed receives when there is a newer snapshot. Changes merge into one.
 	Changed chan struct{}
 	// Resume lets the loading go on. It pauses at its first function, to leave the
@@ -28,6 +31,7 @@ type Store struct {
 	Resume   func()
 	resumed  context.Context
 	finished chan struct{}
+	survey   func() <-chan struct{} // starts it, once, and returns what closes at its end
 
 	mutex    sync.Mutex
 	latest   Snapshot
@@ -39,16 +43,24 @@ type Store struct {
 
 const longestPause = 25 * time.Millisecond
 
-func newStore(modules iter.Seq2[*model.Module, error], keep func(*model.Function) bool) *Store {
-	s := &Store{Keep: keep, Changed: make(chan struct{}, 1), finished: make(chan struct{})}
-	s.analysed = map[int]*analysis.Module{}
+func newStore(ctx context.Context, request load.Request) *Store {
+	s := &Store{
+		Selection: request.Selection,
+		Changed:   make(chan struct{}, 1),
+		finished:  make(chan struct{}),
+		analysed:  map[int]*analysis.Module{},
+	}
 	s.latest = Snapshot{Store: s, Loading: true}
+	s.survey = sync.OnceValue(func() <-chan struct{} { return s.startSurvey(ctx, request) })
+	first := request
+	first.Parse.Partial, first.Parse.Spool = true, new(parser.Spool)
+	first.Progress, first.Thorough = &s.Progress, readsOnce(request.Paths)
 	s.resumed, s.Resume = context.WithTimeout(context.Background(), longestPause)
 	go func() {
 		defer close(s.finished)
-		err := task.Guard(func() error { s.read(modules); return nil })
+		err := task.Guard(func() error { s.read(first.Modules(ctx)); return nil })
 		s.publish(func(next *Snapshot) {
-			next.Loading = false
+			next.Loading, next.Surveyed = false, first.Thorough
 			if err != nil {
 				next.Failures = append(next.Failures, err)
 			}
@@ -61,7 +73,7 @@ func (s *Store) read(modules iter.Seq2[*model.Module, error]) {
 	var previous *model.Module
 	for m, err := range modules {
 		if err != nil {
-			s.publish(func(next *Snapshot) { next.Failures = append(next.Failures, err) })
+			s.publish(func(next *Snapshot) { next.note(err) })
 			continue
 		}
 		replaces := previous != nil && previous.Partial && sameModule(previous, m)
@@ -119,7 +131,7 @@ func (s *Store) Wait(ctx context.Context) Snapshot {
 }
 
 // Shows reports whether a function, or nil, is among those that the user asked for.
-func (s *Store) Shows(f *model.Function) bool { return f == nil || s.Keep == nil || s.Keep(f) }
+func (s *Store) Shows(f *model.Function) bool { return f == nil || s.Selection.Has(f) }
 
 func (s *Store) shown(items []*model.Item) []*model.Item {
 	return slices.DeleteFunc(slices.Clone(items), func(item *model.Item) bool { return !s.Shows(item.Function) })

@@ -4,21 +4,11 @@ package workspace
 
 import (
 	"context"
-	"iter"
 	"reflect"
 
-	"ptxview/model"
+	"ptxview/parser/load"
 	"ptxview/views/internal/task"
 )
-
-// Loading is one reading of some inputs.
-type Loading struct {
-	// Modules yields what parser.Modules does with Partial set, for each input in
-	// turn, and goes on after an input's error.
-	Modules iter.Seq2[*model.Module, error]
-	// Progress returns the bytes read and their total, which is 0 if unknown.
-	Progress func() (done, total int64)
-}
 
 // Workspace is all that belongs to one load. A reload swaps it for another, and
 // stops its tasks. Its fields are for the screen's goroutine: a task is given
@@ -26,7 +16,6 @@ type Loading struct {
 type Workspace struct {
 	Snapshot // what the screen shows
 	Tasks    *task.Group
-	Progress func() (done, total int64)
 	Stalled  bool // a pipe is open, and has gone quiet
 	Sources  *Sources
 	Overlays Overlays
@@ -36,14 +25,11 @@ type Workspace struct {
 	locals map[reflect.Type]any
 }
 
-// Open starts to read in the background, for as long as the tasks last. keep, if
-// not nil, picks the functions to show.
-func Open(tasks *task.Group, load func(context.Context) Loading, keep func(*model.Function) bool) *Workspace {
-	loading := load(tasks.Context)
+// Open starts to read in the background, for as long as the tasks last.
+func Open(tasks *task.Group, request load.Request) *Workspace {
 	return &Workspace{
-		Snapshot: Snapshot{Store: newStore(loading.Modules, keep), Loading: true},
+		Snapshot: Snapshot{Store: newStore(tasks.Context, request), Loading: true},
 		Tasks:    tasks,
-		Progress: loading.Progress,
 		locals:   map[reflect.Type]any{},
 	}
 }

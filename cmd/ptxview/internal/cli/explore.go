@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"runtime"
 	"slices"
@@ -15,8 +14,6 @@ import (
 	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
 
-	"ptxview/internal/outfile"
-	"ptxview/parser"
 	"ptxview/parser/input"
 	"ptxview/views"
 )
@@ -115,21 +112,12 @@ func (a *app) exploreDiff(ctx context.Context, read *reader, assembler *assemble
 	}
 	e := &explorer{app: a, read: read, assembler: assembler}
 	e.config.SourceDirs, _ = read.cmd.Flags().GetStringArray("source-dir")
-	e.config.Baseline = e.loader([]string{oldPath})
+	e.config.NoCallees, _ = read.cmd.Flags().GetBool("no-callees")
+	e.config.Baseline = []string{oldPath}
 	if err := e.chooseTheme(read.cmd); err != nil {
 		return err
 	}
 	return e.run(ctx, []string{newPath})
-}
-
-func (e *explorer) loader(paths []string) func(context.Context) views.Loading {
-	return func(ctx context.Context) views.Loading {
-		spareThreads()
-		request := e.read.requestFor(paths)
-		request.Parse.Partial = true
-		request.Parse.Spool = new(parser.Spool)
-		return views.Loading{Modules: request.Modules(ctx), Progress: request.Progress.Bytes}
-	}
 }
 
 func (e *explorer) run(ctx context.Context, args []string) error {
@@ -149,15 +137,7 @@ func (e *explorer) run(ctx context.Context, args []string) error {
 			return err
 		}
 	}
-	if e.read.selection.PicksFunctions() {
-		c.Keep = e.read.selection.Has
-	}
-	c.Load, c.Color = e.loader(paths), e.colorFlag
-	c.Save = func(path string, replace bool, fill func(io.Writer) error) error {
-		options := protecting(ctx, paths)
-		options.Force = replace
-		return outfile.Write(path, options, fill)
-	}
+	c.Inputs, c.Color = e.read.requestFor(paths), e.colorFlag
 	c.Assembler, c.Assemble = e.assembler.options, e.assembler.wanted()
 	result, err := views.Run(ctx, *c)
 	for _, failure := range result.Failures {

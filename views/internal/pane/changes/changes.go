@@ -4,7 +4,6 @@ package changes
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"ptxview/model"
@@ -35,10 +34,13 @@ type Assembler interface {
 type Changes struct {
 	host      Host
 	assembler Assembler
+	noCallees bool
 }
 
-// New returns it.
-func New(host Host, assembler Assembler) *Changes { return &Changes{host, assembler} }
+// New returns it. noCallees is as in [diff.Options].
+func New(host Host, assembler Assembler, noCallees bool) *Changes {
+	return &Changes{host, assembler, noCallees}
+}
 
 // Feature returns its key.
 func (c *Changes) Feature() pane.Feature {
@@ -75,23 +77,22 @@ func (c *Changes) Show() {
 
 func (c *Changes) compare() {
 	w := c.host.Workspace()
-	earlier, before, now := w.Earlier, w.Snapshot, w.Snapshot
+	earlier, store := w.Earlier, w.Store
+	options := diff.Options{NoCallees: c.noCallees}
+	if w.Selection.PicksFunctions() {
+		options.Keep = w.Selection.Has
+	}
 	w.Tasks.Answer(func(ctx context.Context) (func(), error) {
-		if earlier != nil {
-			before = earlier.Wait(ctx)
-		} else {
-			second := slices.IndexFunc(now.Modules, func(m *model.Module) bool { return m.Input != now.Modules[0].Input })
-			before.Modules, now.Modules = now.Modules[:second], now.Modules[second:]
-		}
+		before, now := builds(ctx, earlier, store)
 		if len(before.Modules) == 0 {
 			return func() {
-				w.Failures = slices.Concat(before.Failures, now.Failures)
+				w.Failures = slices.Concat(before.Errors(), now.Failures)
 				c.host.Quit()
 			}, nil
 		}
-		report, err := diff.Compare(ctx, before.Modules, now.Modules, diff.Options{Keep: now.Keep})
+		report, err := diff.Compare(ctx, before.Modules, now.Modules, options)
 		return func() {
-			r := &result{c, report, differing(report)}
+			r := &result{c, report, differing(report), uncompared(before, now)}
 			c.host.Notify(nil)
 			c.host.ShowReport(r.overview())
 			if len(r.differing) > 0 && r.differing[0].Status == diff.Changed {
@@ -101,11 +102,49 @@ func (c *Changes) compare() {
 	})
 }
 
+// builds returns the two to compare. With no earlier one, they are the two inputs of the store.
+func builds(ctx context.Context, earlier, store *workspace.Store) (before, now workspace.Snapshot) {
+	now = store.Survey(ctx)
+	if earlier != nil {
+		return earlier.Survey(ctx), now
+	}
+	first := now.Modules[0].Input
+	second := slices.IndexFunc(now.Modules, func(m *model.Module) bool { return m.Input != first })
+	before.Modules, now.Modules = now.Modules[:second], now.Modules[second:]
+	gaps := now.Gaps
+	now.Gaps = nil
+	for _, gap := range gaps {
+		if gap.Input == first {
+			before.Gaps = append(before.Gaps, gap)
+		} else {
+			now.Gaps = append(now.Gaps, gap)
+		}
+	}
+	return before, now
+}
+
+// uncompared returns the failures, gaps and syntax errors that may hide a change, or pass for one.
+func uncompared(before, now workspace.Snapshot) []error {
+	errs := slices.Concat(before.Failures, now.Failures)
+	for _, gap := range diff.Uncompared(before.Gaps, now.Gaps) {
+		errs = append(errs, gap)
+	}
+	for _, m := range slices.Concat(before.Modules, now.Modules) {
+		for _, d := range m.Damage(now.Selection.Functions(m)) {
+			if d.Severity == model.Error {
+				errs = append(errs, m.GapAt(d.Line, d.Column, d.Message))
+			}
+		}
+	}
+	return errs
+}
+
 // result is one comparison of two builds.
 type result struct {
 	*Changes
-	report    *diff.Report
-	differing []*diff.Function
+	report     *diff.Report
+	differing  []*diff.Function
+	uncompared []error // what it does not cover
 }
 
 // differing returns the functions that are not the same, the changed ones first.
@@ -125,25 +164,33 @@ func changeCounts(f *diff.Function) paint.Line {
 	return paint.Text(paint.Added, "+"+style.Count(f.Added)).Add(paint.Removed, " −"+style.Count(f.Removed))
 }
 
-// figureLine lists the figures that differ: "instr 40 → 31 · f64 9 → 0".
+func change(name string, before, after int64) paint.Line {
+	return paint.Dim(name+": ").Add(paint.Plain, style.Count(before)+" → "+style.Count(after))
+}
+
+// figureLine lists what differs besides the statements, and then the figures that do: "instr 40 → 31 · f64 9 → 0".
 func (c *Changes) figureLine(f *diff.Function) (line paint.Line) {
-	add := func(name string, before, after int64) {
-		if before == after {
-			return
-		}
+	add := func(fact paint.Line) {
 		if line != nil {
 			line = line.Add(paint.Faint, paint.Dot)
 		}
-		line = line.Add(paint.Faint, name+": ").Add(paint.Plain, style.Count(before)+" → "+style.Count(after))
+		line = line.Join(fact)
+	}
+	for _, cause := range f.Causes {
+		add(paint.Text(paint.Warning, cause))
 	}
 	before, hasBefore := workspace.OverlayOf[*ptxas.Figures](c.host.Workspace(), f.Old.Function)
 	after, hasAfter := workspace.OverlayOf[*ptxas.Figures](c.host.Workspace(), f.New.Function)
 	if hasBefore && hasAfter {
-		line = paint.Dim("registers: ").Add(paint.Plain, fmt.Sprint(before.Registers, " → ", after.Registers))
-		add("spilled bytes", before.SpillStoreBytes, after.SpillStoreBytes)
+		add(change("registers", int64(before.Registers), int64(after.Registers)))
+		if before.SpillStoreBytes != after.SpillStoreBytes {
+			add(change("spilled bytes", before.SpillStoreBytes, after.SpillStoreBytes))
+		}
 	}
 	for _, figure := range f.Figures() {
-		add(code.ColumnName(figure.Column), figure.Old, figure.New)
+		if figure.Old != figure.New {
+			add(change(code.ColumnName(figure.Column), figure.Old, figure.New))
+		}
 	}
 	if line == nil {
 		return paint.Dim("the figures are the same")

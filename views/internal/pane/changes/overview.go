@@ -3,7 +3,9 @@ package changes
 import (
 	"fmt"
 	"slices"
+	"strings"
 
+	"ptxview/model"
 	"ptxview/model/diff"
 	"ptxview/views/internal/paint"
 	"ptxview/views/internal/pane"
@@ -33,9 +35,12 @@ func (o *overview) Place() (workspace.Place, bool) {
 	return at, true
 }
 
-func (r *result) list(l *widget.List, _ int) {
+func (r *result) list(l *widget.List, width int) {
 	w, same := r.host.Workspace(), len(r.report.Functions)-len(r.differing)
 	l.Corner = paint.Dim(fmt.Sprintf("%s differ, %s the same", style.Count(len(r.differing)), style.Count(same)))
+	if len(r.uncompared) > 0 {
+		l.Corner = l.Corner.Add(paint.Warning, ", "+style.Plural(len(r.uncompared), "part")+" not compared")
+	}
 	for _, f := range r.differing {
 		status := paint.Text(statusStyle(f.Status), fmt.Sprintf(" %-8s", f.Status))
 		entry := widget.Entry{
@@ -47,6 +52,9 @@ func (r *result) list(l *widget.List, _ int) {
 			entry.Place = new(workspace.PlaceOf(slices.Index(w.Modules, f.New.Module), f.New.Function.Extent))
 		}
 		l.Add(entry)
+		if files := filesOf(f); files != "" {
+			l.AddLines(paint.Dim(files).Indent(9))
+		}
 		if f.Status == diff.Changed {
 			l.Add(widget.Entry{Draw: func(int) paint.Line { return r.figureLine(f).Indent(9) }})
 		}
@@ -63,4 +71,21 @@ func (r *result) list(l *widget.List, _ int) {
 			l.Add(widget.Entry{Line: paint.Text(paint.Added, " + "+d.New.Text), Place: &at})
 		}
 	}
+	if len(r.uncompared) > 0 {
+		l.AddHeading("Not compared", "a change may hide here")
+	}
+	for _, part := range r.uncompared {
+		l.AddProse(paint.Plain, part.Error(), 1, width)
+	}
+}
+
+// filesOf names the files that were paired, where they were found in a folder.
+func filesOf(f *diff.Function) string {
+	var names []string
+	for _, m := range []*model.Module{f.Old.Module, f.New.Module} {
+		if m != nil && m.Folder != "" {
+			names = append(names, m.Name())
+		}
+	}
+	return strings.Join(slices.Compact(names), " → ")
 }

@@ -37,7 +37,7 @@ func (f finder) askQuery() {
 		}
 		p.Close()
 		f.host.Await(func(last bool) bool {
-			if _, total := f.host.Workspace().Progress(); !last && total > 0 {
+			if _, total := f.host.Workspace().Progress.Bytes(); !last && total > 0 {
 				return false // a file will soon be whole, where a pipe may never be
 			}
 			f.runQuery(q)

@@ -2,7 +2,6 @@ package listing
 
 import (
 	"cmp"
-	"slices"
 
 	"ptxview/model/flow"
 	"ptxview/views/internal/paint"
@@ -11,13 +10,15 @@ import (
 // gutter draws the branch arrows beside the rows that show.
 type gutter struct {
 	arrows   *flow.Arrows
-	atCursor []flow.Arrow
+	atCursor map[int]bool // the targets of the arrows that end at the cursor
 }
 
 func newGutter(arrows *flow.Arrows, cursor int) gutter {
-	g := gutter{arrows: arrows}
+	g := gutter{arrows, map[int]bool{}}
 	if arrows != nil && cursor >= 0 {
-		g.atCursor = arrows.EndingAt(cursor)
+		for _, a := range arrows.EndingAt(cursor) {
+			g.atCursor[a.Target] = true
+		}
 	}
 	return g
 }
@@ -38,7 +39,7 @@ var boxDrawing = [16]string{
 
 func (g gutter) style(a flow.Arrow) paint.Style {
 	switch {
-	case slices.ContainsFunc(g.atCursor, func(other flow.Arrow) bool { return other.Target == a.Target }):
+	case g.atCursor[a.Target]:
 		return paint.Label | paint.Bold
 	case a.Loop:
 		return paint.Accent

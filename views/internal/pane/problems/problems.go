@@ -23,11 +23,11 @@ type problems struct{ host pane.Lister }
 
 // checked is what the checker has found in one load.
 type checked struct {
-	modules sync.Map // *model.Module to []model.Diagnostic
-	unasked task.Slot
+	modules            sync.Map // *model.Module to []model.Diagnostic
+	unasked, surveying task.Slot
 }
 
-// checkedUnasked is how many instructions are checked without the user asking,
+// checkedUnasked is how many instructions are checked and surveyed without the user asking,
 // which takes a fraction of a second.
 const checkedUnasked = 1 << 20
 
@@ -35,7 +35,7 @@ const checkedUnasked = 1 << 20
 func New(host pane.Lister) pane.Feature {
 	p := problems{host}
 	return pane.Feature{
-		Actions:    []pane.Action{pane.Finding.On("!", "List errors and warnings", p.show).About("check problems diagnostics")},
+		Actions:    []pane.Action{pane.Finding.On("!", "List errors and warnings", p.show).About("check problems diagnostics gaps")},
 		Follow:     p.follow,
 		Status:     p.status,
 		Marks:      p.marks,
@@ -48,6 +48,7 @@ func (p problems) follow(change pane.Change) {
 	if !change.Has(pane.Modules) || w.Loading || w.Instructions > checkedUnasked {
 		return
 	}
+	p.survey()
 	c, snapshot := workspace.Local[checked](w), w.Snapshot
 	w.Tasks.Start(&c.unasked, func(ctx context.Context) (func(), error) { return func() {}, c.check(ctx, snapshot) })
 }
@@ -101,11 +102,14 @@ func counts(w *workspace.Workspace) (errors, warnings int) {
 }
 
 func (p problems) status() paint.Line {
-	switch errors, warnings := counts(p.host.Workspace()); {
+	w := p.host.Workspace()
+	switch errors, warnings := counts(w); {
 	case errors > 0:
 		return paint.Text(paint.Error|paint.Bold, "✗ "+style.Plural(errors, "error")+" (!) ")
 	case warnings > 0:
 		return paint.Text(paint.Warning, "▲ "+style.Plural(warnings, "warning")+" (!) ")
+	case len(w.Gaps) > 0:
+		return paint.Dim(style.Plural(len(w.Gaps), "gap") + " (!) ")
 	}
 	return nil
 }
@@ -118,7 +122,12 @@ func (p problems) show() {
 	c := workspace.Local[checked](w)
 	job := func(ctx context.Context, snapshot workspace.Snapshot) (func(), bool, error) {
 		build := func(l *widget.List, width int) { fill(l, w, snapshot.Loading, width) }
-		return func() { list.SetBuilder(build) }, !snapshot.Loading, c.check(ctx, snapshot)
+		return func() {
+			list.SetBuilder(build)
+			if !snapshot.Loading {
+				p.survey()
+			}
+		}, !snapshot.Loading, c.check(ctx, snapshot)
 	}
 	list.Wraps = true
 	list.Grow = w.AnswerAndGrow(job, func() {
@@ -150,6 +159,7 @@ func fill(l *widget.List, w *workspace.Workspace, unfinished bool, width int) {
 			}})
 		}
 	}
+	addGaps(l, w, width)
 }
 
 func signOf(d model.Diagnostic) paint.Span {

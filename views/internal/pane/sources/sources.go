@@ -3,7 +3,9 @@ package sources
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -152,7 +154,9 @@ func (p *Pane) Panel(width, height int, focused bool) paint.Panel {
 	p.WrapCursor(&panel, width, digits+10)
 	panel.Title = paint.Title(line.String())
 	panel.Corner = paint.Text(paint.Accent, "instructions").Add(paint.Faint, " per line")
-	if at := p.nearestLocation(); at != nil && at.InlinedAt != nil {
+	if file.ByName {
+		panel.Footnote = paint.Text(paint.Warning, "matched by name alone: ").Add(paint.Faint, file.Path)
+	} else if at := p.nearestLocation(); at != nil && at.InlinedAt != nil {
 		panel.Footnote = paint.Dim("inlined: h and l step along the calls")
 	}
 	return panel
@@ -162,8 +166,11 @@ func whyNot(line source.Line, err error) string {
 	if err == nil {
 		return "Reading…"
 	}
-	const advice = "Press tab and enter to name the folder that has it, as --source-dir does."
-	return fmt.Sprintf("Line %d cannot be shown: %v. %s", line.Number, err, advice)
+	text := fmt.Sprintf("Line %d cannot be shown: %v.", line.Number, err)
+	if errors.Is(err, fs.ErrNotExist) {
+		text += " Press tab and enter to name the folder that has it, as --source-dir does."
+	}
+	return text
 }
 
 // Move takes the listing to the first instruction of the line, if it has any.
@@ -205,8 +212,12 @@ func (p *Pane) askFolder(m *model.Module, path string) {
 	prompt := p.host.Ask("Folder with "+filepath.Base(path)+":", "")
 	prompt.Accepted = func(text string) {
 		folder := widget.PathOf(text)
-		if _, err := (&source.Finder{Dirs: []string{folder}}).Open(m, path); err != nil {
-			prompt.Note = paint.Text(paint.Error, "it is not there")
+		_, err := (&source.Finder{Dirs: []string{folder}}).Open(m, path)
+		if errors.Is(err, fs.ErrNotExist) {
+			err = errors.New("it is not there")
+		}
+		if err != nil {
+			prompt.Note = paint.Text(paint.Error, err.Error())
 			return
 		}
 		prompt.Close()

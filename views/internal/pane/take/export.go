@@ -10,6 +10,8 @@ import (
 	"strings"
 	"unicode"
 
+	"ptxview/internal/outfile"
+	"ptxview/parser/input"
 	"ptxview/views/internal/paint"
 	"ptxview/views/internal/pane"
 	"ptxview/views/internal/widget"
@@ -38,7 +40,7 @@ func (t taker) export(s *pane.Selection) {
 // unfitName says why JSON should not go to a name, or returns "".
 func unfitName(name string) string {
 	switch {
-	case name == "-":
+	case name == "-" || name == "/dev/stdout":
 		return "use --pick for standard output"
 	case strings.EqualFold(filepath.Ext(name), ".ptx"):
 		return "this is JSON, not PTX"
@@ -50,7 +52,8 @@ func (t taker) save(s *pane.Selection, typed string, replace bool) {
 	t.host.Say("Writing " + typed + "… (esc stops)")
 	tasks := t.host.Workspace().Tasks
 	tasks.Answer(tasks.Untidy(func(ctx context.Context) (func(), error) {
-		err := t.Save(widget.PathOf(typed), replace, func(w io.Writer) error { return s.JSON(ctx, w) })
+		options := outfile.Options{IsInput: input.Includes(ctx, t.Inputs), Force: replace}
+		err := outfile.Write(widget.PathOf(typed), options, func(w io.Writer) error { return s.JSON(ctx, w) })
 		if errors.Is(err, fs.ErrExist) {
 			return func() { t.askToReplace(s, typed) }, nil
 		}

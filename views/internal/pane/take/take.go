@@ -25,9 +25,8 @@ type Host interface {
 // Outlets is where a selection can go.
 type Outlets struct {
 	// Pick, when set, takes the selection in place of a file.
-	Pick func(pane.Writer)
-	// Save writes a file. Unless replace is set, it fails with fs.ErrExist on one that exists.
-	Save     func(path string, replace bool, fill func(io.Writer) error) error
+	Pick     func(pane.Writer)
+	Inputs   []string  // the paths that are never written over
 	Terminal io.Writer // which has the clipboard
 }
 
