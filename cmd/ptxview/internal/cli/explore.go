@@ -139,6 +139,7 @@ func (e *explorer) run(ctx context.Context, args []string) error {
 	}
 	c.Inputs, c.Color = e.read.requestFor(paths), e.colorFlag
 	c.Assembler, c.Assemble = e.assembler.options, e.assembler.wanted()
+	spareThreads()
 	result, err := views.Run(ctx, *c)
 	for _, failure := range result.Failures {
 		e.read.report(failure)
