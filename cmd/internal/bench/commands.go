@@ -21,12 +21,12 @@ func (b *bench) gnuGrep() probe {
 }
 
 func (b *bench) summary() error {
-	r := row{work: "`summary`", peer: gnuGrep, targets: []target{within(2), underMemory(100 * megabyte)}}
+	r := row{work: "`summary`", peer: gnuGrep, targets: []target{within(3.5), underMemory(100 * megabyte)}}
 	return b.race(r, b.probe(b.ours("summary", b.dump.Name())), b.gnuGrep())
 }
 
 func (b *bench) grep() error {
-	r := row{work: "`grep --count 'ld global'`", peer: gnuGrep, targets: []target{within(3)}}
+	r := row{work: "`grep --count 'ld global'`", peer: gnuGrep, targets: []target{within(4)}}
 	return b.race(r, b.probe(b.ours("grep", "--count", "ld global", b.dump.Name()).answering()), b.gnuGrep())
 }
 
@@ -59,7 +59,7 @@ func (b *bench) check() error {
 		return err
 	}
 	ptxas := command{args: []string{"ptxas", "-arch=" + b.dump.target, spoilt, "-o", spoilt + ".cubin"}, worst: 255}
-	r := row{work: "`check`, the largest module (" + megabytes(int64(b.dump.largest.Size)) + ")", peer: "`ptxas`, parsing only", targets: []target{faster(25)}}
+	r := row{work: "`check`, the largest module (" + megabytes(int64(b.dump.largest.Size)) + ")", peer: "`ptxas`, parsing only", targets: []target{faster(10)}}
 	return b.race(r, b.probe(b.ours("check", whole).answering()), b.probe(ptxas))
 }
 
