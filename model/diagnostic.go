@@ -24,6 +24,9 @@ type Diagnostic struct {
 	Message  string
 	// Unjudged marks a warning about something that may or may not be an error.
 	Unjudged bool
+	// Mistake is set where one mistake, such as an ill-formed name, can show in several
+	// places. Their diagnostics then have the same, and the first says all.
+	Mistake string
 }
 
 // SortDiagnostics puts diagnostics in file order.

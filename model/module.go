@@ -24,6 +24,7 @@ type Origin struct {
 	Cache    *CacheEntry // set for a kernel in a Triton cache
 	Folder   string      // the folder that the user named, if Input was found in one
 	Build    *Build      // set where a binary or its dump records it
+	Marked   bool        // the input starts with a byte-order mark, which its text leaves out
 }
 
 // Place names the input, with the archive member in parentheses.

@@ -159,16 +159,19 @@ func (p *parser) attributes(into *[]string) bool {
 
 // declarator reads a name with its range, dimensions and initial value.
 func (p *parser) declarator(v *model.Variable) bool {
-	if !is(p.peek(), nameStart) {
-		return p.expected("a name")
+	name, ok := p.newName("a name", " \t\r\n\f\v,;=[]<>(){}/")
+	if name == "" {
+		return false
 	}
 	p.declared++
 	p.atMost(p.declared, p.limits.entries, "variables in one function or module")
-	v.Line, v.Column = p.position(p.pos)
-	start := p.pos
-	v.Name = p.keep(p.name())
+	start := p.end - len(name)
+	v.Line, v.Column = p.position(start)
+	v.Name = p.keep(name)
 	v.Span = p.itemSpan(start)
-	var ok bool
+	if !ok {
+		return false
+	}
 	if p.accept('<') {
 		if v.Range, ok = p.count("the number of names"); !ok || !p.expect('>', "to close the range") {
 			return false

@@ -74,6 +74,11 @@ func (p *parser) head(s *model.Statement, f *model.Function) bool {
 	if p.word() == ".func" {
 		f.Kind = model.Func
 	}
+	after := p.pos
+	if keywordOf(p.peekWord()) == functionWord {
+		return p.doubledHead(s, f)
+	}
+	p.moveTo(after)
 	return p.headAfterKeyword(s, f)
 }
 
@@ -89,32 +94,10 @@ func (p *parser) headAfterKeyword(s *model.Statement, f *model.Function) bool {
 			return false
 		}
 	}
-	if !is(p.peek(), nameStart) {
-		return p.expected("the function's name")
-	}
-	end := p.run(p.pos+1, namePart)
-	whole := end
-	if p.at(end) != '.' || p.src[end:p.wordEnd(end)] != ".noreturn" {
-		for whole < len(p.src) && !strings.ContainsRune(" \t\r\n({;/", rune(p.src[whole])) {
-			whole++
-		}
-	}
-	s.Name = p.take(whole)
-	f.Name = p.keep(s.Name)
-	if whole > end {
-		p.pos = end
-		p.fail(end, "a name holds only letters, digits, `_` and `$`, but this one has "+p.describeByte())
-		p.pos = whole
-		return false
-	}
-	return true
-}
-
-func (p *parser) describeByte() string {
-	if p.src[p.pos] == '.' {
-		return "`.`"
-	}
-	return p.describe(p.src[p.pos])
+	name, ok := p.newName("the function's name", " \t\r\n({;/")
+	s.Name = name
+	f.Name = p.keep(name)
+	return ok
 }
 
 // abandon ends a broken part of a header before the next of the bytes in stops,

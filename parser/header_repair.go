@@ -57,6 +57,17 @@ func (p *parser) misspeltHead(s *model.Statement, f *model.Function, meant strin
 	return p.fail(start, "unknown directive `"+word+"`; did you mean `"+meant+"`?")
 }
 
+// doubledHead reads a header with a second keyword, as in ".entry .func", and fails at it.
+func (p *parser) doubledHead(s *model.Statement, f *model.Function) bool {
+	start := p.pos
+	if p.word() == ".func" {
+		f.Kind = model.Func
+	}
+	p.headAfterKeyword(s, f)
+	p.problem = ""
+	return p.fail(start, "a header has one keyword: `.entry` for a kernel, or `.func` for a device function")
+}
+
 // parametersResume reports whether the list goes on after a parameter with no ","
 // behind it, and takes a ";" that stands for one.
 func (p *parser) parametersResume() bool {

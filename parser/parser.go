@@ -138,6 +138,7 @@ func (p *parser) token(kind model.StatementKind, end int) *model.Statement {
 // report turns the recorded syntax error into a diagnostic.
 func (p *parser) report() {
 	p.complain(p.problemPos, p.problem)
+	p.diagnostics[len(p.diagnostics)-1].Mistake = p.mistake
 	p.problem = ""
 }
 

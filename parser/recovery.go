@@ -39,8 +39,27 @@ func (p *parser) mend(s *model.Statement, parse func(*parser, *model.Statement) 
 		}
 		p.src, p.starved, p.unclosed = whole, starved, unclosed
 	}
+	if s.Kind == model.Instruction {
+		p.blameForeignWord(s)
+	}
 	s.Broken, p.end, p.nesting = true, end, 0
 	p.report()
+}
+
+// blameForeignWord gives the true cause for a statement that is no PTX at all, such as
+// the host's "mfence". A dotted mnemonic may be a newer PTX's, and keeps its error.
+func (p *parser) blameForeignWord(s *model.Statement) {
+	start := int(s.Span.Start)
+	word := p.src[start:p.run(start, namePart)]
+	switch {
+	case s.Guard != nil || isOpcode(word):
+	case keywordOf("."+word) != unknownWord:
+		p.problem = ""
+		p.fail(start, "expected a statement, found `"+word+"`; did you mean `."+word+"`?")
+	case word == s.Name:
+		p.problem = ""
+		p.fail(start, "unknown instruction `"+shorten(word)+"`")
+	}
 }
 
 // damageEnd returns where a broken statement ends: after its ";", before a brace

@@ -52,6 +52,7 @@ type scanner struct {
 
 	problem    string // the first syntax error in the current statement
 	problemPos int
+	mistake    string // what it may share with other statements: see [model.Diagnostic]
 }
 
 // at returns the byte at offset i, or 0 past the end.
@@ -253,9 +254,19 @@ func (s *scanner) quoted() (string, bool) {
 // fail records a syntax error, and returns false for the caller to pass on.
 func (s *scanner) fail(pos int, message string) bool {
 	if s.problem == "" {
-		s.problem, s.problemPos = message, pos
+		s.problem, s.problemPos, s.mistake = message, pos, ""
 	}
 	return false
+}
+
+// failAtName is fail for a word that is no legal name, which is one mistake however
+// often it is used. Compilers name a function's parameters after it.
+func (s *scanner) failAtName(pos int, name, message string) {
+	if s.problem == "" {
+		s.fail(pos, message)
+		stem, _, _ := strings.Cut(name, "_param_")
+		s.mistake = strings.Clone(stem)
+	}
 }
 
 // expect takes the byte c, or fails and says what it is for.

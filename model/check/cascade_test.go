@@ -40,12 +40,23 @@ done:
 		{"()\n{", "()\n", 5, "expected `{`"},
 		{"%r<3>", "%r[3]", 7, "cannot be an array"},
 		{".reg", "reg", 7, "expected"},
+		{".entry k", ".entry .func k", 5, "one keyword"},
+		{"k()", "07_k(.param .u32 07_k_param_0)", 5, "cannot start with a digit"},
+		{"mov.b32 %r2, %r1;", "mfence\n\tmov.b32 %r2, %r1;", 13, "unknown instruction `mfence`"},
+		{"mov.b32 %r2, %r1;", "mfence\n\tret;", 13, "unknown instruction `mfence`"},
+		{"mov.b32 %r2, %r1;", ".reg .u32 %tid; mov.u32 %r1, %tid.x;\nmov.u32 %r2, %tid.y;", 13, "hides the special register `%tid`"},
 		{"again:", "again;", 9, "unknown instruction"},
 		{"[counter]; }", "[counter];", 14, "no closing `}`"},
 	} {
 		found := diagnose(t, strings.Replace(module, c.right, c.wrong, 1))
 		if len(found) != 1 || found[0].Line != c.line || !strings.Contains(found[0].Message, c.says) {
 			t.Errorf("%q: %v", c.wrong, found)
+		}
+	}
+	for name, says := range map[string]string{"a.b": "has `.`", "a.1.b": "has `.`", "a-b": "has `-`", "café": "U+00E9", "2d": "digit"} {
+		found := diagnose(t, strings.ReplaceAll(module, "counter", name))
+		if len(found) != 1 || found[0].Line != 4 || !strings.Contains(found[0].Message, says) {
+			t.Errorf("%q: %v", name, found)
 		}
 	}
 }

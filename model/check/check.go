@@ -30,8 +30,8 @@ type Rule struct {
 }
 
 var rules = []Rule{
-	headerRule, directiveRule, tuningRule, needsRule, declarationRule, initializerRule,
-	linkageRule, nameRule, instructionRule, callRule, limitRule,
+	headerRule, byteRule, directiveRule, tuningRule, needsRule, declarationRule, initializerRule,
+	linkageRule, nameRule, instructionRule, callRule, limitRule, kernelRule,
 }
 
 // Rules lists what is checked, besides syntax.
@@ -53,7 +53,13 @@ type Checker struct {
 	// broken holds the items outside functions that have a syntax error.
 	broken map[*model.Item]bool
 
+	// illFormed holds the syntax error of each ill-formed name.
+	illFormed map[string]model.Diagnostic
+	// gpu is the one that a kernel's tuning is held against.
+	gpu isa.Target
+
 	mentioned func() mentions
+	callees   calleeDemands
 }
 
 // New returns a checker for a module.
@@ -61,6 +67,7 @@ func New(m *analysis.Module) *Checker {
 	c := &Checker{
 		analysed: m, table: m.Table(), module: m.Module,
 		syntax: map[*model.Function][]model.Diagnostic{}, broken: map[*model.Item]bool{},
+		illFormed: map[string]model.Diagnostic{},
 	}
 	c.mentioned = sync.OnceValue(c.topLevelMentions)
 	c.version, _ = isa.ParseVersion(c.module.Version)
@@ -73,6 +80,7 @@ func New(m *analysis.Module) *Checker {
 			}
 		}
 	}
+	c.gpu = c.target
 	for _, d := range c.module.Diagnostics {
 		var function *model.Function
 		if item := c.module.ItemAround(d); item != nil {
@@ -82,7 +90,17 @@ func New(m *analysis.Module) *Checker {
 		// What the parser can step over, such as text above the header, ptxas still rejects.
 		d.Severity = model.Error
 		c.syntax[function] = append(c.syntax[function], d)
+		if _, known := c.illFormed[d.Mistake]; d.Mistake != "" && !known {
+			c.illFormed[d.Mistake] = d
+		}
 	}
+	return c
+}
+
+// On holds tuning against the limits of a GPU, and not of the module's target. The zero
+// Target changes nothing. It must come before any checking.
+func (c *Checker) On(gpu isa.Target) *Checker {
+	c.gpu = cmp.Or(gpu, c.gpu)
 	return c
 }
 
@@ -108,7 +126,7 @@ func (c *Checker) TopLevel() []model.Diagnostic {
 
 // Function checks one function. Its diagnostics include the function's syntax errors.
 func (c *Checker) Function(f *analysis.Function) []model.Diagnostic {
-	p := pass{Checker: c, function: f.Outline, names: f.Names(), body: f.Body}
+	p := pass{Checker: c, function: f.Outline, names: f.Names(), body: f.Body, code: f}
 	for _, rule := range rules {
 		if rule.function != nil {
 			rule.function(&p)
@@ -149,5 +167,5 @@ func (c *Checker) All(ctx context.Context, functions []*model.Function) ([]model
 	}
 	all = append(all, p.diagnostics...)
 	model.SortDiagnostics(all)
-	return all, failure
+	return firstOfEachMistake(all), failure
 }

@@ -21,7 +21,7 @@ var (
 	bodyDirectives  = []string{".loc", ".loc_intermediate", ".pragma", ".target", ".alias", ".func", ".callprototype", ".calltargets", ".branchtargets"}
 	declarationWord = []string{".reg", ".param", ".global", ".shared", ".local", ".const", ".visible", ".extern", ".weak", ".common", ".align"}
 	// bodyPragmas are those that ptxas takes nowhere else.
-	bodyPragmas = []string{"used_bytes_mask", "enable_smem_spilling", "frequency"}
+	bodyPragmas = []string{"used_bytes_mask", "enable_smem_spilling", "frequency", "mma_throughput"}
 )
 
 func checkTopDirectives(p *pass) {

@@ -10,16 +10,13 @@ import (
 
 var headerRule = Rule{
 	Name:     "header",
-	Doc:      "`.version`, `.target` and `.address_size`: their order and values; NUL bytes",
+	Doc:      "`.version`, `.target` and `.address_size`: their order and values",
 	topLevel: checkHeader,
 }
 
 var targetOptions = []string{"texmode_unified", "texmode_independent", "debug", "map_f64_to_f32"}
 
 func checkHeader(p *pass) {
-	for item := range p.items(model.PaddingItem) {
-		p.errorf(atItem(item), "ptxas rejects a NUL byte: was a C string written out with its terminator?")
-	}
 	items := slices.DeleteFunc(slices.Clone(p.module.Items), func(item *model.Item) bool { return !item.Kind.IsPTX() })
 	if len(items) == 0 {
 		return
@@ -103,6 +100,9 @@ func (p *pass) checkTarget(at place, words []string, first bool) {
 			p.errorf(at, "`map_f64_to_f32` is only for targets below sm_13")
 		case word == "debug" && !p.module.Partial && !slices.ContainsFunc(p.module.Items, isDebugSection):
 			p.errorf(at, "`debug` needs the debug sections, and the module has none")
+		case word == "debug":
+			p.warnf(at, "`debug` rules out optimisation: the code will be slow, and `ptxas -O3` refuses it; "+
+				"for line information alone, compile with `-lineinfo` and not `-G`")
 		}
 	}
 }

@@ -1,6 +1,8 @@
 package check
 
 import (
+	"fmt"
+
 	"ptxview/model"
 	"ptxview/model/internal/blame"
 	"ptxview/model/isa"
@@ -40,12 +42,35 @@ func (p *pass) checkInstruction(statement int, args []isa.Arg, target isa.Target
 		p.checkAddresses(statement, s)
 	}
 	for _, problem := range problems {
-		if at := (place{offset: blame.Offset(p.body, s, problem)}); problem.Unknown {
+		at := place{offset: blame.Offset(p.body, s, problem)}
+		switch hiding := p.hidingSpecial(statement, problem); {
+		case hiding != nil:
+			message := fmt.Sprintf("the declaration on line %d hides the special register %s: give that variable another name",
+				hiding.Line, quote(hiding.Name))
+			p.add(at, model.Diagnostic{Message: message, Mistake: message})
+		case problem.Unknown:
 			p.unknownf(at, "%s", problem.Message)
-		} else {
+		default:
 			p.report(at, model.Error, problem.Message)
 		}
 	}
+}
+
+// hidingSpecial returns the variable that a faulty operand such as %tid.x names in
+// place of the special register that was meant, or nil.
+func (p *pass) hidingSpecial(statement int, problem isa.Problem) *model.Variable {
+	operands := p.body.Statements[statement].Operands
+	if problem.Operand < 0 || problem.Operand >= len(operands) {
+		return nil
+	}
+	o := &operands[problem.Operand]
+	if o.Kind != model.Special || o.Selector == "" {
+		return nil
+	}
+	if symbol := p.names.Symbol(statement, o); symbol != nil {
+		return symbol.Variable
+	}
+	return nil
 }
 
 // targetFor returns the target that an instruction is held to.

@@ -2,6 +2,7 @@ package check
 
 import (
 	"fmt"
+	"strings"
 
 	"ptxview/model"
 	"ptxview/model/isa"
@@ -31,6 +32,9 @@ func checkNames(p *pass) {
 			if fault := p.useFault(ref, symbol, s); fault != "" {
 				p.errorf(atSpan(ref.Span), "%s", fault)
 			}
+		case s.Kind == model.Instruction && !s.Op.Known && p.version <= isa.NewestVersion: // its operands may be no names
+		case isOptiX(symbol.Name):
+			p.add(atSpan(ref.Span), optiXNote(symbol.Name))
 		case p.function.Kind != model.Fragment:
 			if missing == nil {
 				missing = newUndeclared(p)
@@ -38,6 +42,16 @@ func checkNames(p *pass) {
 			missing.report(ref, symbol.Name, s)
 		}
 	}
+}
+
+// isOptiX reports whether a name is one that OptiX supplies when it compiles a module.
+func isOptiX(name string) bool {
+	return strings.HasPrefix(name, "_optix_") || strings.HasPrefix(name, "_rt_")
+}
+
+func optiXNote(name string) model.Diagnostic {
+	message := quote(name) + " and the other `_optix_` and `_rt_` functions are OptiX's: OptiX compiles this module, and ptxas alone cannot"
+	return model.Diagnostic{Severity: model.Warning, Message: message, Mistake: "OptiX"}
 }
 
 func (p *pass) useFault(ref scope.Ref, symbol *scope.Symbol, s *model.Statement) string {

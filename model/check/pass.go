@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"ptxview/model"
+	"ptxview/model/analysis"
 	"ptxview/model/isa"
 	"ptxview/model/scope"
 )
@@ -18,6 +19,7 @@ type pass struct {
 	function *model.Function
 	names    *scope.Names
 	body     *model.Body
+	code     *analysis.Function
 
 	diagnostics []model.Diagnostic
 	// inBody holds the diagnostics whose Column is still an offset in the body.
@@ -83,7 +85,8 @@ func (p *pass) unknownf(at place, format string, args ...any) {
 func (p *pass) finish() []model.Diagnostic {
 	all := slices.Concat(p.syntax[p.function], p.diagnostics, p.located())
 	model.SortDiagnostics(all)
-	return slices.Compact(all)
+	p.blameIllFormedNames(all)
+	return firstOfEachMistake(slices.Compact(all))
 }
 
 // located turns offsets into places in one sweep, since a body may be one line.

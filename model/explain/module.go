@@ -36,7 +36,7 @@ type demand struct {
 }
 
 // Module reads every function of a module, on all cores, and returns the lowest
-// version and target that its legal statements allow.
+// version and target that its legal statements allow, on its own GPU if that can be.
 func Module(ctx context.Context, m *analysis.Module) (Floor, error) {
 	demands := featureDemands(feature.TopLevel(m.Table()))
 	scan := func(f *analysis.Function) []demand {
@@ -48,8 +48,9 @@ func Module(ctx context.Context, m *analysis.Module) (Floor, error) {
 		}
 		demands = append(demands, found...)
 	}
+	declared, _ := isa.ParseTarget(m.Target())
 	slices.SortStableFunc(demands, func(a, b demand) int { return a.Line - b.Line })
-	return floorOf(demands), nil
+	return floorOf(demands, declared), nil
 }
 
 func featureDemands(uses []feature.Use) []demand {
@@ -87,7 +88,17 @@ func instructionDemands(names *scope.Names) []demand {
 	return demands
 }
 
-func floorOf(demands []demand) Floor {
+// nearest returns the lowest of some targets whose code runs on the GPU that a module
+// was written for, or else the lowest of all.
+func nearest(targets isa.TargetSet, declared isa.Target) isa.Target {
+	running := slices.DeleteFunc(targets.List(), func(t isa.Target) bool { return !t.RunsOn(declared) })
+	if len(running) == 0 {
+		return targets.Lowest()
+	}
+	return slices.MinFunc(running, isa.Target.Compare)
+}
+
+func floorOf(demands []demand, declared isa.Target) Floor {
 	f := Floor{Version: isa.Versions()[0], Targets: isa.AllTargets}
 	f.Target = f.Targets.Lowest()
 	for _, d := range demands {
@@ -95,7 +106,7 @@ func floorOf(demands []demand) Floor {
 			f.Version, f.VersionCause = d.Version, &d.Cause
 		}
 		if f.Targets &= d.Targets; !f.Targets.Has(f.Target) && f.Target.Known() {
-			f.Target, f.TargetCause = f.Targets.Lowest(), &d.Cause
+			f.Target, f.TargetCause = nearest(f.Targets, declared), &d.Cause
 		}
 	}
 	// An old version cannot name a new target.

@@ -32,6 +32,16 @@ func TestModule(t *testing.T) {
 	}
 }
 
+func TestFloorStaysOnTheModulesGPU(t *testing.T) {
+	const body = "\n.entry k { .reg .f32 f; .reg .b8 q; cvt.rn.satfinite.e2m1x2.f32 q, f, f; }"
+	for declared, want := range map[string]string{"sm_120": "sm_120f", "sm_121a": "sm_120f", "sm_103": "sm_100f", "sm_90": "sm_100f"} {
+		floor, err := explain.Module(t.Context(), analysis.New(parse(t, ".version 9.0\n.target "+declared+body).Module))
+		if err != nil || floor.Target.String() != want {
+			t.Errorf("%s: %s, %v; want %s", declared, floor.Target, err, want)
+		}
+	}
+}
+
 func TestAssemblerTakesTheFloorAndNoLess(t *testing.T) {
 	ptxas := fixture.Tool(t, "ptxas")
 	header := regexp.MustCompile(`\.version \S+\s+\.target \w+`)

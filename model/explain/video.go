@@ -150,9 +150,10 @@ func (v *video) scalarSection() Section {
 		s.add("d", "%s", v.multiplyAdd())
 		return s
 	}
-	if v.op.Mode == isa.ModeClamp {
+	switch v.op.Mode {
+	case isa.ModeClamp:
 		s.add("shift", "a count above 32 counts as 32")
-	} else if v.op.Mode == isa.ModeWrap {
+	case isa.ModeWrap:
 		s.add("shift", "only the low 5 bits of y count")
 	}
 	part, bits := subword(v.operand(0).Selector)

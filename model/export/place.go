@@ -23,14 +23,15 @@ func PlaceOf(m *model.Module, line int) Place {
 // Diagnostic is the record of a [model.Diagnostic].
 type Diagnostic struct {
 	Place
-	Column   int    `json:"column,omitempty"`
-	Severity string `json:"severity"`
-	Message  string `json:"message"`
+	Column   int     `json:"column,omitempty"`
+	Severity string  `json:"severity"`
+	Message  string  `json:"message"`
+	Source   *Source `json:"source,omitempty"`
 }
 
 // DiagnosticOf returns the record of one of a module's diagnostics.
 func DiagnosticOf(m *model.Module, d model.Diagnostic) Diagnostic {
-	return Diagnostic{PlaceOf(m, d.Line), d.Column, d.Severity.String(), d.Message}
+	return Diagnostic{Place: PlaceOf(m, d.Line), Column: d.Column, Severity: d.Severity.String(), Message: d.Message}
 }
 
 // Source is the record of a [source.Location].

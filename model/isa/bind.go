@@ -14,6 +14,7 @@ type Binding struct {
 	Problems []Problem // the mnemonic's and the operands'; nil if there are none
 	Needs    Needs
 
+	mnemonic  *Mnemonic
 	signature *signature
 	args      []Arg
 }
@@ -30,7 +31,7 @@ func (m *Mnemonic) Bind(args []Arg) Binding {
 			continue
 		}
 		if needs, ok := s.fit(args); ok {
-			return Binding{Operands: s.operands, Needs: needs, signature: s, args: args}
+			return Binding{Operands: s.operands, Needs: needs, mnemonic: m, signature: s, args: args}
 		}
 	}
 	return m.nearest(args)
@@ -43,7 +44,7 @@ func (m *Mnemonic) Bare() Binding {
 		return Binding{Problems: slices.Clip(m.Problems), Needs: anywhere}
 	}
 	s := &m.signatures[0]
-	return Binding{Operands: s.operands, Problems: slices.Clip(m.Problems), Needs: s.needs, signature: s}
+	return Binding{Operands: s.operands, Problems: slices.Clip(m.Problems), Needs: s.needs, mnemonic: m, signature: s}
 }
 
 func (s *signature) fit(args []Arg) (Needs, bool) {

@@ -25,6 +25,8 @@ func (e *expect) complaint(a *Arg, why mismatch) string {
 		return "needs at least one element that is not `_`"
 	case why == wrongKind && e.kind == ArgVector && a.Kind == ArgVector:
 		return "has an element that is no plain register"
+	case why == wrongWidth && e.kind == ArgVector && a.Kind == ArgVector:
+		return fmt.Sprintf("must have %s, and has %d", elements(e.Vector), len(a.Parts))
 	case why == mixedElements:
 		return "has elements of different types or sizes"
 	case why == wrongValue:
@@ -47,6 +49,13 @@ func (e *expect) complaint(a *Arg, why mismatch) string {
 		return "must be " + e.wording()
 	}
 	return "must be " + e.wording() + ", not " + a.describe()
+}
+
+func elements(count int) string {
+	if count == 1 {
+		return "1 element"
+	}
+	return fmt.Sprint(count, " elements")
 }
 
 // base returns what an address starts with.

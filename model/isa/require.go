@@ -9,7 +9,10 @@ import (
 // Requirement is one reason for a statement's needs.
 type Requirement struct {
 	Needs
-	Cause string // "ld", ".L2::cache_hint", ".v4 with .f64", "%clusterid"
+	Cause string // "ld", ".L2::cache_hint", ".v4 with .f64", "%clusterid", "operand 2 (size) as a .b32 register"
+
+	whole   bool // it comes with the form, and not with some of its modifiers
+	operand int  // counted from 1, or 0 if the mnemonic has the need
 }
 
 // ban rules a form out on some targets, since one version or before one.
@@ -29,17 +32,60 @@ func (b *Binding) Requirements() []Requirement {
 		return nil
 	}
 	all := slices.Clone(b.signature.requirements)
+	for i, r := range all {
+		if at := b.operandThatChose(r.Needs); at >= 0 {
+			all[i] = b.operandRequirement(r.Needs, at)
+		}
+	}
 	for i := range b.args {
-		e, a := &b.signature.expects[i], &b.args[i]
-		if needs := e.needsFor(a); needs != anywhere {
-			cause := a.describe() + " as the " + e.Role
-			if a.Special != nil {
-				cause = a.Special.Name
-			}
-			all = append(all, Requirement{needs, cause})
+		if needs := b.signature.expects[i].needsFor(&b.args[i]); needs != anywhere {
+			all = append(all, b.operandRequirement(needs, i))
 		}
 	}
 	return all
+}
+
+// operandThatChose returns the operand that keeps the statement from a form of the
+// same mnemonic that does without some needs, or -1 if there is no such form.
+func (b *Binding) operandThatChose(needs Needs) int {
+	at := -1
+	for i := range b.mnemonic.signatures {
+		other := &b.mnemonic.signatures[i]
+		if other.needs.And(needs) == other.needs || len(other.expects) > len(b.args) {
+			continue
+		}
+		fitting := 0
+		for fitting < len(other.expects) && other.expects[fitting].check(&b.args[fitting]) == fits {
+			fitting++
+		}
+		if fitting < len(b.args) {
+			at = max(at, fitting)
+		}
+	}
+	return at
+}
+
+func (b *Binding) operandRequirement(needs Needs, at int) Requirement {
+	a := &b.args[at]
+	if a.Special != nil {
+		return Requirement{Needs: needs, Cause: a.Special.Name, operand: at + 1}
+	}
+	cause := fmt.Sprintf("operand %d (%s) as %s", at+1, b.signature.expects[at].Role, a.describe())
+	return Requirement{Needs: needs, Cause: strings.ReplaceAll(cause, "`", ""), operand: at + 1}
+}
+
+// unmet says that a statement lacks something. It spells the mnemonic as the file
+// does, so that it can be searched for.
+func (b *Binding) unmet(r Requirement, needed, actual string) Problem {
+	written := b.mnemonic.Text
+	message := quote(written) + " needs " + needed
+	switch {
+	case r.operand > 0:
+		message = quoteCause(r.Cause) + " needs " + needed
+	case !r.whole && r.Cause != b.mnemonic.Name && b.mnemonic.Name+r.Cause != written:
+		message += " for " + quoteCause(r.Cause)
+	}
+	return Problem{Message: message + ", and " + actual, Modifier: -1, Operand: r.operand - 1}
 }
 
 // accepting returns the targets on which a version accepts the statement.
@@ -111,7 +157,8 @@ func (b *Binding) refusals(version Version, target Target, targets TargetSet) []
 	requirements := b.Requirements()
 	if version < b.Needs.Version {
 		r := slices.MaxFunc(requirements, func(a, b Requirement) int { return int(a.Version) - int(b.Version) })
-		add("%s needs `.version %s` or later, and the module declares %s", quoteCause(r.Cause), r.Version, version)
+		needed := fmt.Sprintf("`.version %s` or later", r.Version)
+		problems = append(problems, b.unmet(r, needed, "the module declares "+version.String()))
 	}
 	if b.Needs.Targets&targets == 0 {
 		// Name the narrowest requirement, since meeting a wider one would not help.
@@ -121,9 +168,10 @@ func (b *Binding) refusals(version Version, target Target, targets TargetSet) []
 			return problems
 		}
 		r := slices.MinFunc(requirements, func(a, b Requirement) int { return len(a.Targets.List()) - len(b.Targets.List()) })
-		add("%s needs %s, and the module's target is %s", quoteCause(r.Cause), r.Targets, target)
+		problem := b.unmet(r, r.Targets.String(), "the module's target is "+target.String())
 		// A later version may bring it to more targets.
-		problems[len(problems)-1].Unknown = true
+		problem.Unknown = true
+		problems = append(problems, problem)
 	}
 	for _, ban := range b.signature.bans {
 		switch {

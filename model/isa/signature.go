@@ -46,23 +46,23 @@ func (m *match) signatures() []signature {
 
 func (m *match) needsOf() signature {
 	s := signature{needs: anywhere}
-	add := func(needs Needs, cause string) {
+	add := func(needs Needs, cause string, whole bool) {
 		if needs != anywhere {
 			s.needs = s.needs.And(needs)
-			s.requirements = append(s.requirements, Requirement{needs, strings.ReplaceAll(cause, "`", "")})
+			s.requirements = append(s.requirements, Requirement{Needs: needs, Cause: strings.ReplaceAll(cause, "`", ""), whole: whole})
 		}
 	}
 	for _, r := range m.activeRules() {
 		cause, _ := m.cause(r.when)
-		add(r.needs, cause)
+		add(r.needs, cause, false)
 		if r.ban.targets != 0 {
 			s.bans = append(s.bans, ban{r.ban.since, r.ban.before, r.ban.targets, cmp.Or(r.ban.cause, cause)})
 		}
 	}
-	add(m.needs, m.distinction())
+	add(m.needs, m.distinction(), true)
 	for _, word := range m.words[1:] {
 		if t, ok := m.terms.find(word); ok {
-			add(t.needs, "."+word)
+			add(t.needs, "."+word, false)
 		}
 	}
 	return s

@@ -92,6 +92,11 @@ func (t Target) Includes(u Target) bool {
 	return t.Number >= u.Number
 }
 
+// RunsOn reports whether a module for t can be compiled for a GPU, whose suffix is ignored.
+func (t Target) RunsOn(gpu Target) bool {
+	return Target{Number: gpu.Number, Suffix: 'a'}.Includes(t)
+}
+
 // current is the number that the architecture has today: PTX 9.0 renamed sm_101 to sm_110.
 func (t Target) current() int {
 	if t.Number == 101 {

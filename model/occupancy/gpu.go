@@ -22,10 +22,10 @@ const (
 
 // GPU is the limits of one streaming multiprocessor (SM) of an architecture.
 type GPU struct {
-	Arch     string // "sm_90", also for sm_90a
-	MaxWarps int
+	Arch      string // "sm_90", also for sm_90a
+	MaxWarps  int
+	MaxBlocks int
 
-	maxBlocks      int
 	sharedBytes    int64 // with the largest carveout
 	sharedUnit     int64
 	sharedReserved int64 // by the driver, for each block
@@ -72,6 +72,13 @@ func Architectures() []string {
 		names[i] = gpu.Arch
 	}
 	return names
+}
+
+// RegistersFor returns the most registers for a thread at which some warps fit on an SM.
+func RegistersFor(warps int) int {
+	perScheduler := (warps + schedulers - 1) / schedulers
+	units := registersPerScheduler / registerUnit / perScheduler
+	return min(units*registerUnit/WarpSize, MaxRegisters)
 }
 
 // maxShared returns the most shared memory that one block may opt in to.

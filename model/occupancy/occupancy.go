@@ -53,7 +53,7 @@ func (r Result) LimitedBy() []Resource {
 // block or thread has no blocks.
 func (g GPU) Occupancy(launch Launch) Result {
 	warps := int(units(int64(min(max(launch.Threads, 1), 2*MaxThreads)), WarpSize))
-	result := Result{Launch: launch, Blocks: g.maxBlocks}
+	result := Result{Launch: launch, Blocks: g.MaxBlocks}
 	limit := func(resource Resource, legal bool, blocks int) {
 		if !legal {
 			blocks = 0
@@ -69,7 +69,7 @@ func (g GPU) Occupancy(launch Launch) Result {
 		limit(Shared, launch.Shared <= g.maxShared(), int(g.sharedBytes/g.sharedUnit/units(shared, g.sharedUnit)))
 	}
 	limit(Warps, launch.Threads >= 1 && launch.Threads <= MaxThreads, g.MaxWarps/warps)
-	limit(Blocks, true, g.maxBlocks)
+	limit(Blocks, true, g.MaxBlocks)
 	if launch.Barriers > 1 && g.barriers > 0 {
 		limit(Barriers, true, g.barriers/launch.Barriers)
 	}

@@ -2,6 +2,7 @@ package input
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -51,6 +53,7 @@ func (r *reader) file(f file) {
 	case err != nil:
 		r.fail(origin, err)
 	case !container.Recognize(stream.head):
+		origin.Marked = isMarked(stream.head)
 		r.emit(&Text{Origin: origin}, decode(origin, stream), stop)
 	case seekable != nil && len(stream.layers) == 0:
 		r.binary(f, io.NewSectionReader(seekable, 0, f.size()), f.size(), raw.reach)
@@ -140,6 +143,13 @@ func (m *meter) reach(offset int64) {
 // decode returns a reader of UTF-8.
 func decode(origin model.Origin, stream io.Reader) io.Reader {
 	return placedErrors{transform.NewReader(stream, unicode.BOMOverride(transform.Nop)), origin}
+}
+
+// isMarked reports whether text starts with a byte-order mark, of UTF-8 or UTF-16.
+func isMarked(head []byte) bool {
+	return slices.ContainsFunc([]string{"\uFEFF", "\xFE\xFF", "\xFF\xFE"}, func(mark string) bool {
+		return bytes.HasPrefix(head, []byte(mark))
+	})
 }
 
 // placedErrors says of each failed read which input it was in.

@@ -32,9 +32,6 @@ func (found *Findings) forbid(ctx context.Context, guard *query.Query, m *analys
 
 func forbidden(guard *query.Query, f *model.Function, match query.Match) model.Diagnostic {
 	message := fmt.Sprintf("--forbid `%s` matches `%s` in %s", guard, match.Text, nameOf(f))
-	if match.Source != nil {
-		message += ", from " + match.Source.Brief()
-	}
 	return model.Diagnostic{Line: match.Line, Column: match.Column, Message: message}
 }
 

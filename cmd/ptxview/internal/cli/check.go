@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"iter"
 	"slices"
@@ -33,6 +35,7 @@ it can call, may hold what --forbid matches, and each selected kernel must hold
 what --require does. If something cannot be read or judged, and nothing else is
 wrong, the exit code is 2.`,
 		Example: `  ptxview check k.ptx
+  ptxview check k.ptx --gpu sm_86 --cuda 12.4
   ptxview check k.ptx --forbid is:f64 --forbid local
   ptxview check lib.so --function gemm --require is:tensor`,
 	}
@@ -41,9 +44,15 @@ wrong, the exit code is 2.`,
 	forbid := flags.StringArray("forbid", nil, "fail for each instruction that matches `QUERY` (repeatable)")
 	require := flags.StringArray("require", nil, "fail for each kernel in which nothing matches `QUERY` (repeatable)")
 	flags.BoolVar(&c.relocatable, "relocatable", false, "let names stay unresolved, as ptxas -c does")
+	format := flags.String("format", "text", "write diagnostics as `FORMAT`: text, or github to annotate a pull request")
+	c.platform.addFlags(cmd)
 	noCalleesFlag(cmd, &c.noCallees)
 	a.allowUnjudgedFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+		err = cmp.Or(c.chooseFormat(*format), c.platform.parse(cmd))
+		if err != nil {
+			return err
+		}
 		c.guards, err = guard.Parse(*forbid, *require)
 		if err != nil {
 			return err
@@ -74,10 +83,22 @@ type checkRun struct {
 	json                   *bool
 	guards                 *guard.Set
 	relocatable, noCallees bool
+	platform               platformCheck
 
 	document       *export.Document // nil for text
 	links          check.Links
 	bodies, errors int
+}
+
+func (c *checkRun) chooseFormat(format string) error {
+	switch {
+	case format != "text" && format != "github":
+		return fmt.Errorf("--format takes text or github, not %q", format)
+	case format == "github" && *c.json:
+		return errors.New("--format github and --json exclude each other")
+	}
+	c.annotating = format == "github"
+	return nil
 }
 
 func (c *checkRun) run(ctx context.Context, paths []string) error {
@@ -94,6 +115,7 @@ func (c *checkRun) run(ctx context.Context, paths []string) error {
 		return ctx.Err()
 	}
 	c.unresolved()
+	c.platform.finish(c.show)
 	if c.read.yielded > 0 {
 		c.finishGuards()
 	}
@@ -106,10 +128,10 @@ func (c *checkRun) run(ctx context.Context, paths []string) error {
 	return nil
 }
 
-// modules reads the inputs. Machine code has been through ptxas, so only a guard misses it.
+// modules reads the inputs. Machine code has been through ptxas, so only a guard or a platform misses it.
 func (c *checkRun) modules(ctx context.Context, paths []string) iter.Seq[*analysis.Module] {
 	c.read.request.Thorough = true
-	c.read.request.IgnoreMachineCode.Store(!c.guards.Any())
+	c.read.request.IgnoreMachineCode.Store(!c.platform.asked() && !c.guards.Any())
 	return func(yield func(*analysis.Module) bool) {
 		for m := range c.read.modules(ctx, paths) {
 			c.links.Define(m)
@@ -171,7 +193,7 @@ func (a *app) failUnmatched(tally *load.Tally, what string) bool {
 
 // module reports a module's diagnostics and broken guards, in file order.
 func (c *checkRun) module(ctx context.Context, m *analysis.Module, selected, covered []*model.Function) {
-	diagnostics, err := check.New(m).All(ctx, covered)
+	diagnostics, err := check.New(m).On(c.platform.platform.GPU).All(ctx, covered)
 	c.failUnlessStopped(ctx, m.Name(), err)
 	found, err := c.guards.Module(ctx, m, selected, covered)
 	c.failUnlessStopped(ctx, m.Name(), err)
@@ -192,25 +214,39 @@ func (c *checkRun) module(ctx context.Context, m *analysis.Module, selected, cov
 		}
 	}
 	diagnostics = append(diagnostics, found.Broken...)
+	diagnostics = append(diagnostics, c.platform.module(m.Module, covered)...)
 	model.SortDiagnostics(diagnostics)
-	for _, d := range diagnostics {
-		c.show(m.Module, d)
-	}
+	c.show(m.Module, check.Locate(m, diagnostics)...)
 }
 
-func (c *checkRun) show(m *model.Module, d model.Diagnostic) {
-	if d.Severity == model.Error {
-		c.errors++
-		c.refute()
+func (c *checkRun) show(m *model.Module, findings ...check.Finding) {
+	for _, f := range findings {
+		if f.Severity == model.Error {
+			c.errors++
+			c.refute()
+		}
+		if f.Unjudged {
+			c.passOver(m.GapAt(f.Line, f.Column, f.Text()))
+		}
+		if *c.json {
+			record := export.DiagnosticOf(m, f.Diagnostic)
+			record.Message = f.Text()
+			record.Source = export.SourceOf(f.Source)
+			c.document.Add(record)
+		}
 	}
-	if d.Unjudged {
-		c.passOver(m.GapAt(d.Line, d.Column, d.Message))
+	if *c.json {
+		return
 	}
-	switch {
-	case *c.json:
-		c.document.Add(export.DiagnosticOf(m, d))
-	case !d.Unjudged: // The gaps are listed at the end.
-		c.diagnose(m, d)
+	// The gaps are listed at the end.
+	judged := slices.DeleteFunc(findings, func(f check.Finding) bool { return f.Unjudged })
+	for _, f := range check.Group(judged) {
+		if c.annotating {
+			c.annotate(m, &f)
+		} else {
+			f.Message = f.Text()
+			c.diagnose(m, f.Diagnostic)
+		}
 	}
 }
 
@@ -242,7 +278,7 @@ func (c *checkRun) unresolved() {
 	for _, u := range c.links.Unresolved() {
 		switch {
 		case !c.relocatable && !u.Module.Build.Relocatable():
-			c.show(u.Module, u.Diagnostic())
+			c.show(u.Module, check.Finding{Diagnostic: u.Diagnostic()})
 		case u.IsFunction && c.coversCallees():
 			reason := "no input defines `" + model.Demangle(u.Name) + "`, so the guards cannot follow its calls"
 			c.passOver(u.Module.GapAt(u.Line, 0, reason))

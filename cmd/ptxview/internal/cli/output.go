@@ -24,6 +24,8 @@ type output struct {
 	style.Painter
 	messages style.Painter
 	progress progressLine
+	// annotating makes each message an annotation for GitHub, which reads both streams.
+	annotating bool
 }
 
 func newOutput(stop context.CancelCauseFunc) *output {
@@ -69,6 +71,9 @@ func (o *output) message(place, severity, text string) {
 		color = style.Yellow
 	}
 	line := []byte(fmt.Sprintf("%s %s %s\n", o.messages.Paint(place+":", style.Bold), o.messages.Paint(severity+":", color), style.Printable(text)))
+	if o.annotating {
+		line = []byte(annotation(severity, "", place+": "+text))
+	}
 	o.progress.around(true, line, func() { _, _ = os.Stderr.Write(line) })
 }
 
