@@ -7,6 +7,8 @@ import (
 	"weak"
 
 	"github.com/ianlancetaylor/demangle"
+
+	"ptxview/internal/lazy"
 )
 
 // Back references let a short name demangle to hundreds of megabytes, and the
@@ -17,11 +19,12 @@ const (
 )
 
 // Names are the readable forms of a symbol. For a name that is not mangled,
-// all three are the name itself.
+// all are the name itself.
 type Names struct {
-	Full  string // void demo::fill<float, 4>(float*, int)
-	Short string // fill<float, 4>(float*, int): no return type and no namespaces
-	Plain string // demo::fill: what all instances of a template share
+	Full     string // void demo::fill<float, 4>(float*, int)
+	Short    string // fill<float, 4>(float*, int): no return type and no namespaces
+	Plain    string // demo::fill: what all instances of a template share
+	Instance string // demo::fill<float, 4>
 }
 
 // Demangle returns the C++ or Rust form of a symbol, or the symbol itself when
@@ -30,7 +33,23 @@ func Demangle(name string) string {
 	if !isMangled(name) {
 		return name
 	}
+	if function, own, ok := cutNumbaSuffix(name); ok {
+		return readableNames(function, false).Plain + "::" + own
+	}
 	return demangle.Filter(name, demangle.MaxLength(maxDemangledLog2))
+}
+
+// numbaSuffix matches what Numba puts after a kernel's mangled name, to name its helpers.
+var numbaSuffix = lazy.Regexp(`__[a-z]+(_[a-z]+)*__$`)
+
+func cutNumbaSuffix(name string) (function, own string, ok bool) {
+	if !strings.HasSuffix(name, "__") {
+		return "", "", false
+	}
+	own = numbaSuffix().FindString(name)
+	function = strings.TrimSuffix(name, own)
+	_, err := demangle.ToAST(function)
+	return function, own, own != "" && err == nil
 }
 
 // SourceName returns a symbol's name as its source has it, with its namespaces and
@@ -43,7 +62,8 @@ func SourceName(symbol string) string {
 		return symbol
 	}
 	local := strings.LastIndex(demangled, "::")
-	if local >= 0 && strings.HasPrefix(symbol, "_ZZ") && !strings.ContainsAny(demangled[local:], ")>") {
+	_, _, isNumbas := cutNumbaSuffix(mangled)
+	if local >= 0 && (isNumbas || strings.HasPrefix(symbol, "_ZZ")) && !strings.ContainsAny(demangled[local:], ")>") {
 		return demangled[local+len("::"):]
 	}
 	return readableNames(mangled, false).Plain
@@ -82,13 +102,25 @@ func sharedNames(name string, mayBeMethod bool) *Names {
 // readableNames keeps the last qualifier of what may be a method, which no kernel is.
 func readableNames(name string, mayBeMethod bool) *Names {
 	full := Demangle(name)
-	bare := withoutABITags(full)
+	title, bare := cutTitle(name, withoutABITags(full))
 	start, base, end := qualifiedName(bare)
-	names := &Names{Full: full, Short: withoutNamespaces(bare[base:]), Plain: withoutTemplateArguments(bare[start:end])}
+	names := &Names{Full: full, Short: WithoutNamespaces(bare[base:]), Plain: withoutTemplateArguments(bare[start:end])}
 	if parts := strings.Split(names.Plain, "::"); mayBeMethod && len(parts) > 1 && parts[len(parts)-2] != anonymous {
 		names.Short = parts[len(parts)-2] + "::" + names.Short
 	}
+	names.Short, names.Plain, names.Instance = title+names.Short, title+names.Plain, title+bare[start:end]
 	return names
+}
+
+// titled matches how the name of something that a compiler makes starts: "vtable for ".
+var titled = lazy.Regexp(`^[\w #-]+? (for|to) `)
+
+// cutTitle parts such words from the name that they are about.
+func cutTitle(mangled, full string) (title, name string) {
+	if strings.HasPrefix(mangled, "_ZT") || strings.HasPrefix(mangled, "_ZG") {
+		title = titled().FindString(full)
+	}
+	return title, full[len(title):]
 }
 
 // withoutABITags drops each "[abi:…]", in which Numba keeps a hundred bytes of options.
@@ -134,8 +166,8 @@ func qualifiedName(full string) (start, base, end int) {
 	return start, base, len(full)
 }
 
-// withoutNamespaces drops them from a name's arguments, where they are most of its length.
-func withoutNamespaces(name string) string {
+// WithoutNamespaces drops them from a name's arguments, where they are most of its length.
+func WithoutNamespaces(name string) string {
 	if !strings.Contains(name, "::") {
 		return name
 	}

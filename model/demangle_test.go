@@ -23,3 +23,25 @@ func TestReadableNames(t *testing.T) {
 		t.Errorf("a method is %q", got)
 	}
 }
+
+func TestWhatCompilersMakeKeepsAWholeAndShortName(t *testing.T) {
+	const numba = "_ZN8__main__4histB2v1B12cw51cXTLSUwvE5ArrayIfLi1E1C7mutable7alignedE"
+	for symbol, want := range map[string]string{
+		"_ZTV5Shape":             "vtable for Shape",
+		"_ZTIN3geo6CircleE":      "typeinfo for geo::Circle",
+		"_ZTT6Circle":            "VTT for Circle",
+		"_ZThn8_N6Circle4areaEv": "non-virtual thunk to Circle::area",
+		numba + "__errcode__":    "__errcode__",
+		numba + "__exc_helper__": "__exc_helper__",
+		"_ZN3lib11__counter__E":  "lib::__counter__",
+		"_Z4takeP11__counter__":  "take",
+		"_ZN3lib__unfinished__":  "_ZN3lib__unfinished__",
+	} {
+		if got := model.SourceName(symbol); got != want {
+			t.Errorf("%s is %q, want %q", symbol, got, want)
+		}
+	}
+	if got := model.Demangle(numba + "__errcode__"); got != "__main__::hist::__errcode__" {
+		t.Errorf("Numba's variable is %q", got)
+	}
+}

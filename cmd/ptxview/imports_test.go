@@ -12,7 +12,8 @@ import (
 // A package may import only those before it here, and its own internal ones.
 var layers = []string{
 	"internal", "model/isa", "model", "model/scope", "model/source", "model/layout", "model/internal", "model/flow",
-	"model/analysis", "model/figure", "model/explain", "model/occupancy", "model/check", "model/ptxas", "model/stats",
+	"model/analysis", "model/family", "model/param", "model/slice",
+	"model/figure", "model/explain", "model/occupancy", "model/check", "model/ptxas", "model/stats",
 	"model/export", "model/diff", "search/query", "search/guard", "search", "parser", "views", "cmd",
 }
 

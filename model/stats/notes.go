@@ -44,9 +44,21 @@ func notes(names *scope.Names, g *flow.Graph) []Finding {
 		{"local memory", local, selected(body, usesLocal)},
 		{"narrow global accesses in a loop", "Each moves 32 bits or fewer per thread. Wider ones need aligned, adjacent elements.", narrow},
 		{"integer division", "It becomes a sequence of instructions, unless the divisor is a constant.", selected(body, has(isa.IntDivision))},
-		{"calls that were not inlined", "Recursion, function pointers, __noinline__ and library routines stay calls.", selected(body, has(isa.Call))},
+		{"calls that were not inlined", "Recursion, function pointers, __noinline__ and library routines stay calls.", workingCalls(names)},
 		{"generic accesses", generic, selected(body, touches(isa.Generic))},
 	}, func(note Finding) bool { return len(note.Statements) == 0 })
+}
+
+// workingCalls leaves out those that report a failure: the thread ends there, so they cost nothing.
+func workingCalls(names *scope.Names) []int {
+	reportsFailure := func(ref scope.Ref) bool {
+		symbol := &names.Symbols[ref.Symbol]
+		f := symbol.Function()
+		return symbol.Name == "__assertfail" || f != nil && f.Directive(".noreturn") != nil
+	}
+	return slices.DeleteFunc(selected(names.Body, has(isa.Call)), func(call int) bool {
+		return slices.ContainsFunc(names.In(call), reportsFailure)
+	})
 }
 
 // isSingle reports whether an instruction has a floating-point type narrower than f64.

@@ -224,6 +224,19 @@ func TestNotesDoNotBlameTheUserForSinf(t *testing.T) {
 	}
 }
 
+func TestAnAssertionIsNotWorthALook(t *testing.T) {
+	const text = `.extern .func __assertfail(); .func stop() .noreturn; .func work();
+		.entry k() { @%p1 call __assertfail; @%p2 call stop; call work; }`
+	got := labels(profile(t, measure(t, text)[0]).Notes)
+	if !slices.Equal(got, []string{"calls that were not inlined: 1"}) {
+		t.Errorf("the notes are %q", got)
+	}
+	inductor := fixture.Read(t, fixture.Shared(t, "corpus/jit/inductor-cross-entropy.ptx"))
+	if got := labels(profile(t, measure(t, inductor)[0]).Notes); len(got) > 0 {
+		t.Errorf("Inductor's notes are %q", got)
+	}
+}
+
 func BenchmarkSort(b *testing.B) {
 	var text strings.Builder
 	for i := range 5206 {

@@ -2,7 +2,6 @@ package load
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -10,22 +9,18 @@ import (
 	"ptxview/model/isa"
 )
 
-// Selection is what --function and --arch pick: whatever any of the patterns
-// matches, for any of the targets. The zero value picks everything.
+// Selection is what --function and --arch pick: whatever any of the choices
+// has, for any of the targets. The zero value picks everything.
 type Selection struct {
-	patterns []*regexp.Regexp
-	archs    []string
+	choices []Choice
+	archs   []string
 }
 
 // NewSelection checks the values of the two flags.
 func NewSelection(functions, archs []string) (Selection, error) {
 	s := Selection{archs: archs}
 	for _, text := range functions {
-		pattern, err := regexp.Compile(text)
-		if err != nil {
-			return Selection{}, fmt.Errorf("--function: %w", err)
-		}
-		s.patterns = append(s.patterns, pattern)
+		s.choices = append(s.choices, NewChoice(text))
 	}
 	for _, arch := range archs {
 		if _, ok := isa.ParseTarget(arch); !ok {
@@ -36,15 +31,19 @@ func NewSelection(functions, archs []string) (Selection, error) {
 }
 
 // PicksFunctions reports whether some functions may be left out.
-func (s Selection) PicksFunctions() bool { return len(s.patterns) > 0 }
+func (s Selection) PicksFunctions() bool { return len(s.choices) > 0 }
 
 // Has reports whether a function is selected, by its mangled or its demangled name.
 func (s Selection) Has(f *model.Function) bool {
-	return !s.PicksFunctions() || slices.ContainsFunc(s.patterns, func(p *regexp.Regexp) bool { return matches(p, f) })
+	return !s.PicksFunctions() || slices.ContainsFunc(s.choices, func(c Choice) bool { return c.Has(f) })
 }
 
-func matches(pattern *regexp.Regexp, f *model.Function) bool {
-	return pattern.MatchString(f.Name) || pattern.MatchString(f.Names().Full)
+// Narrowest returns what [Choice.Narrowest] does for any value of --function.
+func (s Selection) Narrowest(functions []*model.Function) (chosen []*model.Function) {
+	for _, c := range s.choices {
+		chosen = append(chosen, c.Narrowest(functions)...)
+	}
+	return chosen
 }
 
 // Functions returns the selected functions of a module, prototypes included.

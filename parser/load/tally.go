@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -15,7 +14,7 @@ import (
 // --arch that matches nothing, and an input that --arch leaves out whole.
 type Tally struct {
 	selection Selection
-	unmatched []*regexp.Regexp
+	unmatched []Choice
 	targets   map[string]bool // of all modules
 	kept      bool            // some module is for a selected target
 
@@ -25,7 +24,7 @@ type Tally struct {
 
 // NewTally starts with nothing seen.
 func NewTally(s Selection) *Tally {
-	return &Tally{selection: s, unmatched: slices.Clone(s.patterns), targets: map[string]bool{}, hasKept: map[string]bool{}}
+	return &Tally{selection: s, unmatched: slices.Clone(s.choices), targets: map[string]bool{}, hasKept: map[string]bool{}}
 }
 
 // noteTarget records a module's target, and reports whether it is selected.
@@ -43,9 +42,7 @@ func (t *Tally) noteTarget(origin model.Origin, target string) bool {
 
 // NoteFunctions records some functions, and reports whether the selection has any of them.
 func (t *Tally) NoteFunctions(functions []*model.Function) bool {
-	t.unmatched = slices.DeleteFunc(t.unmatched, func(pattern *regexp.Regexp) bool {
-		return slices.ContainsFunc(functions, func(f *model.Function) bool { return matches(pattern, f) })
-	})
+	t.unmatched = slices.DeleteFunc(t.unmatched, func(c Choice) bool { return slices.ContainsFunc(functions, c.Has) })
 	return !t.selection.PicksFunctions() || slices.ContainsFunc(functions, t.selection.Has)
 }
 
@@ -80,7 +77,7 @@ func (t *Tally) functionErrors() (errs []error) {
 		return nil
 	}
 	for _, pattern := range t.unmatched {
-		errs = append(errs, fmt.Errorf("--function `%s` matches no function (`ptxview summary` lists them)", pattern))
+		errs = append(errs, fmt.Errorf("--function `%s` matches no function %s", pattern, pattern.Hint()))
 	}
 	return errs
 }

@@ -34,7 +34,7 @@ type reader struct {
 // newReader gives cmd the flags --function and --arch.
 func (a *app) newReader(cmd *cobra.Command) *reader {
 	r := a.newArchReader(cmd)
-	cmd.Flags().StringArrayVar(&r.functions, "function", nil, "only functions whose mangled or demangled name matches `REGEXP` (repeatable)")
+	cmd.Flags().StringArrayVar(&r.functions, "function", nil, "only functions with that name, or whose mangled or demangled name matches `REGEXP` (repeatable)")
 	return r
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"ptxview/internal/lazy"
 	"ptxview/model"
 	"ptxview/model/export"
 	"ptxview/views/style"
@@ -96,7 +97,7 @@ func (s summary) item(item *model.Item, width int) {
 		f := item.Function
 		name, keywords, note := f.Name, dotted(f.Linkage, f.Kind.String()), style.Plural(len(f.Params), "parameter")+", prototype"
 		if s.demangle {
-			name = f.Names().Full
+			name = withoutLongTags(f.Names().Full)
 		}
 		switch {
 		case f.Kind == model.Fragment:
@@ -109,7 +110,7 @@ func (s summary) item(item *model.Item, width int) {
 		for _, v := range item.Variables {
 			name, vector, note := v.Name, "", ""
 			if s.demangle {
-				name = model.Demangle(name)
+				name = withoutLongTags(model.Demangle(name))
 			}
 			if v.Vector > 0 {
 				vector = fmt.Sprint("v", v.Vector)
@@ -120,6 +121,16 @@ func (s summary) item(item *model.Item, width int) {
 			line(v.Line, dotted(v.Linkage, v.Space, vector, v.Type), name+v.Shape(), note)
 		}
 	}
+}
+
+// longTag matches the tag in which Numba keeps a hundred bytes of options.
+var longTag = lazy.Regexp(`\[abi:[^\]]{20,}\]`)
+
+func withoutLongTags(name string) string {
+	if !strings.Contains(name, "[abi:") {
+		return name
+	}
+	return longTag().ReplaceAllLiteralString(name, "[abi:…]")
 }
 
 // dotted writes the words that are not empty as PTX keywords.
