@@ -2,6 +2,7 @@ package model
 
 import (
 	"runtime"
+	"strconv"
 	"strings"
 	"sync"
 	"weak"
@@ -30,6 +31,7 @@ type Names struct {
 // Demangle returns the C++ or Rust form of a symbol, or the symbol itself when
 // it is not mangled.
 func Demangle(name string) string {
+	name = withoutStaticPrefix(name)
 	if !isMangled(name) {
 		return name
 	}
@@ -52,6 +54,23 @@ func cutNumbaSuffix(name string) (function, own string, ok bool) {
 	return function, own, own != "" && err == nil
 }
 
+const staticPrefix = "__nv_static_"
+
+// withoutStaticPrefix drops what nvcc -rdc puts before a static name to keep it apart from
+// those of other files: a number, and that many bytes that depend on the file's path.
+func withoutStaticPrefix(name string) string {
+	rest, isStatic := strings.CutPrefix(name, staticPrefix)
+	if !isStatic {
+		return name
+	}
+	digits, rest, _ := strings.Cut(rest, "_")
+	size, err := strconv.Atoi(digits)
+	if err != nil || size < 0 || size >= len(rest)-1 || rest[size] != '_' {
+		return name
+	}
+	return rest[size+1:]
+}
+
 // SourceName returns a symbol's name as its source has it, with its namespaces and
 // without arguments. A function's static variable is known by its own name alone.
 func SourceName(symbol string) string {
@@ -61,9 +80,10 @@ func SourceName(symbol string) string {
 	if demangled == mangled {
 		return symbol
 	}
+	mangled = withoutStaticPrefix(mangled)
 	local := strings.LastIndex(demangled, "::")
 	_, _, isNumbas := cutNumbaSuffix(mangled)
-	if local >= 0 && (isNumbas || strings.HasPrefix(symbol, "_ZZ")) && !strings.ContainsAny(demangled[local:], ")>") {
+	if local >= 0 && (isNumbas || strings.HasPrefix(mangled, "_ZZ")) && !strings.ContainsAny(demangled[local:], ")>") {
 		return demangled[local+len("::"):]
 	}
 	return readableNames(mangled, false).Plain
@@ -83,6 +103,7 @@ type namesKey struct {
 }
 
 func sharedNames(name string, mayBeMethod bool) *Names {
+	name = withoutStaticPrefix(name)
 	if !isMangled(name) {
 		return readableNames(name, mayBeMethod)
 	}

@@ -20,6 +20,7 @@ type Origin struct {
 	Input    string      // the file as the user named it, or "-"
 	Member   string      // the archive member that holds the module, if any
 	Embedded bool        // inside a binary: lines count in the module's own text
+	Unpacked bool        // the text is not that of the file Input, but was taken out of it or made from it
 	Modified time.Time   // zero for a pipe
 	Cache    *CacheEntry // set for a kernel in a Triton cache
 	Folder   string      // the folder that the user named, if Input was found in one
@@ -71,6 +72,9 @@ type Module struct {
 
 	// Diagnostics are the syntax errors of the whole module, bodies included.
 	Diagnostics []Diagnostic
+
+	// CRLineEnds says that the input's lines ended in CR alone. They end in LF in the text.
+	CRLineEnds bool
 
 	// Partial marks a snapshot of a module that is still arriving.
 	Partial bool

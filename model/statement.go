@@ -2,6 +2,8 @@ package model
 
 import (
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"ptxview/model/isa"
 )
@@ -129,6 +131,12 @@ func (b *Body) AppendFlat(dst []byte, span Span) []byte {
 		case c == '/' && strings.HasPrefix(text[i:], "/*"):
 			gap, i = true, after(text, i+2, "*/")
 			continue
+		case c >= utf8.RuneSelf && OddSpace(text[i:]) > 0:
+			gap, i = true, i+OddSpace(text[i:])
+			continue
+		case c >= utf8.RuneSelf:
+			_, size := utf8.DecodeRuneInString(text[i:])
+			end = i + size
 		case c == '"':
 			end = after(text, end, `"`)
 		}
@@ -139,6 +147,18 @@ func (b *Body) AppendFlat(dst []byte, span Span) []byte {
 		gap, i = false, end
 	}
 	return dst
+}
+
+// OddSpace returns the size of the white space beyond ASCII that starts a text, or 0.
+// Web pages and word processors indent with no-break spaces, and concatenating files
+// leaves byte-order marks in the middle.
+func OddSpace(text string) int {
+	const byteOrderMark, zeroWidthSpace, latin1NoBreak = '\uFEFF', '\u200B', 0xA0
+	r, size := utf8.DecodeRuneInString(text)
+	if unicode.IsSpace(r) || r == byteOrderMark || r == zeroWidthSpace || text[0] == latin1NoBreak {
+		return size
+	}
+	return 0
 }
 
 // after returns the offset just past the next mark, or the end of text.

@@ -24,6 +24,12 @@ type assembler struct {
 	// They belong to the next module if a header follows them.
 	loose []piece
 	empty bool // no item so far
+
+	hasHeader  bool // a .version has come
+	witness    witness
+	crLineEnds bool
+	// warnedOfSpace keeps a module that is indented with odd spaces to one warning.
+	warnedOfSpace bool
 }
 
 func newAssembler(options Options, yield func(*model.Module, error) bool) *assembler {
@@ -44,6 +50,7 @@ func (a *assembler) add(text segment, pieces []piece) error {
 		a.empty = a.empty && p.Kind == model.PaddingItem
 		switch {
 		case p.Kind == model.DirectiveItem && p.Name == ".version":
+			a.hasHeader = true
 			a.startModule()
 			a.attach(p)
 		case isLoose(p.Item):
@@ -100,6 +107,8 @@ func (a *assembler) startModule() {
 	}
 	above = append(above, a.loose...)
 	a.module, a.loose = &model.Module{Origin: a.options.Origin, Index: a.module.Index}, nil
+	a.module.Marked = a.module.Marked && a.module.Index == a.options.FirstIndex
+	a.warnedOfSpace = false
 	a.isPTX = false
 	warned := false
 	for _, p := range above {
@@ -125,10 +134,14 @@ func (a *assembler) attachLoose() {
 func (a *assembler) attach(p piece) {
 	m := a.module
 	if isFragment(p.Item) && m.Version != "" {
-		p = piece{&model.Item{Kind: model.InvalidItem, Extent: p.Extent}, []model.Diagnostic{{
+		p = piece{Item: &model.Item{Kind: model.InvalidItem, Extent: p.Extent}, diagnostics: []model.Diagnostic{{
 			Line: p.Line, Column: p.Column, Message: "this statement is outside every function: is there a `}` too many above it?"}}}
 	}
 	m.Items = append(m.Items, p.Item)
+	if p.oddSpace != nil && !a.warnedOfSpace {
+		m.Diagnostics = append(m.Diagnostics, *p.oddSpace)
+		a.warnedOfSpace = true
+	}
 	m.Diagnostics = append(m.Diagnostics, p.diagnostics...)
 	switch p.Kind {
 	case model.FunctionItem:
@@ -190,6 +203,7 @@ func sourceFile(args []string, line int) model.SourceFile {
 // of its slices, so they never change it.
 func (a *assembler) finish() *model.Module {
 	m := *a.module
+	m.CRLineEnds = a.crLineEnds
 	if !a.options.OutlineOnly {
 		m.Loader = a.text
 	}
@@ -200,9 +214,17 @@ func (a *assembler) emit(m *model.Module) {
 	a.stopped = a.stopped || !a.yield(m, nil)
 }
 
+func (a *assembler) holdsModule() bool {
+	if a.hasHeader || !a.witness.suspect {
+		return a.isPTX
+	}
+	hasErrors := func(p piece) bool { return len(p.diagnostics) > 0 }
+	return a.isPTX && len(a.module.Diagnostics) == 0 && !slices.ContainsFunc(a.loose, hasErrors)
+}
+
 // snapshot yields the module so far, with the function that is still arriving.
 func (a *assembler) snapshot(open *model.Item, rest chunk) {
-	if !a.options.Partial || !a.isPTX {
+	if !a.options.Partial || !a.holdsModule() {
 		return
 	}
 	m := a.finish()
@@ -221,12 +243,12 @@ func (a *assembler) close(err error) {
 	a.attachLoose()
 	var limit *LimitError
 	switch {
-	case a.isPTX:
+	case a.holdsModule():
 		a.emit(a.finish())
 	case err == nil && a.empty:
 		err = ErrEmpty
 	case err == nil || errors.As(err, &limit) && strings.HasSuffix(limit.Reason, "syntax errors"):
-		err = ErrNoPTX
+		err = a.witness.refusal()
 	}
 	if err != nil && !a.stopped {
 		a.yield(nil, err)

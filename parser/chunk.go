@@ -42,7 +42,7 @@ func (c chunk) from(n int) chunk {
 // chunker cuts a stream where a function is likely to start, so that chunks can
 // be outlined side by side. A bad guess costs time and nothing else.
 type chunker struct {
-	r             io.Reader
+	r             *lineEnds
 	limits        limits
 	size, largest int // of the next chunk, and of any that can be cut
 	rest          chunk
@@ -54,7 +54,7 @@ type chunker struct {
 }
 
 func newChunker(r io.Reader, first, largest int, limits limits) *chunker {
-	return &chunker{r: r, limits: limits, size: first, largest: largest, rest: chunk{line: 1, column: 1}}
+	return &chunker{r: &lineEnds{Reader: r}, limits: limits, size: first, largest: largest, rest: chunk{line: 1, column: 1}}
 }
 
 // bufferFor returns a copy of text with room to read more.
@@ -160,6 +160,7 @@ func startsItem(line []byte) bool {
 type piece struct {
 	*model.Item
 	diagnostics []model.Diagnostic
+	oddSpace    *model.Diagnostic // for the first in or before the item
 }
 
 // outline is what one chunk holds.
@@ -178,7 +179,7 @@ func outlineOf(c chunk, l limits) (o outline) {
 				o.open, o.used = item, int(item.Offset-c.offset)
 				return
 			}
-			o.pieces = append(o.pieces, piece{item, p.diagnostics[p.itemDiagnostics:]})
+			o.pieces = append(o.pieces, piece{item, p.diagnostics[p.itemDiagnostics:], p.takeOddSpace()})
 			p.atMost(len(o.pieces), l.entries, "items in a module")
 		}
 	})

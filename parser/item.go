@@ -49,6 +49,19 @@ func (p *parser) item() *model.Item {
 	return item
 }
 
+// takeOddSpace returns the warning for such a space up to the end of the last item, or nil.
+func (p *parser) takeOddSpace() *model.Diagnostic {
+	at := p.oddEnd - 1
+	p.oddEnd = 0
+	if at < 0 || at >= p.end {
+		return nil
+	}
+	there := scanner{src: p.src, pos: at}
+	line, column := p.position(at)
+	return &model.Diagnostic{Line: line, Column: column, Severity: model.Warning,
+		Message: there.describe(p.src[at]) + " stands for a space, here and perhaps below: ptxview skips it, but ptxas would not"}
+}
+
 func (p *parser) dottedItem(item *model.Item) {
 	switch word := p.keywordAhead(); {
 	case keywordOf(word) == functionWord:

@@ -56,7 +56,7 @@ func checkInvariants(t failer, text string) {
 	for _, m := range modules {
 		for _, item := range m.Items {
 			start := int(item.Offset)
-			if start < end || item.Size == 0 || strings.Trim(text[end:start], " \t\r\n\f\v"+byteOrderMark) != "" {
+			if start < end || item.Size == 0 || strings.Trim(text[end:start], " \t\r\n\f\v"+"\uFEFF") != "" {
 				t.Fatalf("item %+v does not follow offset %d", item, end)
 			}
 			if line += strings.Count(text[end:start], "\n"); line != item.Line || start-strings.LastIndexByte(text[:start], '\n') != item.Column {
@@ -69,7 +69,7 @@ func checkInvariants(t failer, text string) {
 			checkBody(t, m, item, text[start:end])
 		}
 	}
-	if strings.Trim(text[end:], " \t\r\n\f\v"+byteOrderMark) != "" {
+	if strings.Trim(text[end:], " \t\r\n\f\v"+"\uFEFF") != "" {
 		t.Fatalf("no item holds %q", text[end:])
 	}
 }

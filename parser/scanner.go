@@ -32,9 +32,6 @@ var classes = func() (table [256]uint8) {
 
 func is(c byte, class uint8) bool { return classes[c]&class != 0 }
 
-// Concatenating files leaves byte-order marks in the middle of the text.
-const byteOrderMark = "\uFEFF"
-
 // scanner reads tokens from text, and knows no grammar. A token never holds a
 // newline, so only skipping and moveTo change the line.
 type scanner struct {
@@ -49,6 +46,9 @@ type scanner struct {
 	// unclosed is a place known to have no "*/" after it, which keeps a run of
 	// "/*" from being quadratic.
 	unclosed int
+
+	// oddEnd is just past the first byte of the first [model.OddSpace] that is not yet reported, or 0.
+	oddEnd int
 
 	problem    string // the first syntax error in the current statement
 	problemPos int
@@ -82,8 +82,12 @@ func (s *scanner) skipSpace() byte {
 		switch c := src[s.pos]; {
 		case c == '\n':
 			s.line++
-		case c == byteOrderMark[0] && s.hasPrefix(byteOrderMark):
-			s.pos += len(byteOrderMark) - 1
+		case c >= utf8.RuneSelf && model.OddSpace(src[s.pos:]) > 0:
+			// A byte-order mark has its own rule in check.
+			if s.oddEnd == 0 && !s.hasPrefix("\uFEFF") {
+				s.oddEnd = s.pos + 1
+			}
+			s.pos += model.OddSpace(src[s.pos:]) - 1
 		case !is(c, blank):
 			return c
 		}

@@ -22,12 +22,13 @@ import (
 
 	"ptxview/internal/ordered"
 	"ptxview/model"
+	"ptxview/parser/internal/notptx"
 )
 
 // Errors for an input that holds no module.
 var (
 	ErrEmpty = errors.New("it is empty")
-	ErrNoPTX = errors.New("it holds no PTX: there is no .version line, function, variable or instruction in it")
+	ErrNoPTX = notptx.Err // wrapped with a quotation of the input
 )
 
 // Options say how [Modules] reads. By default each module holds its own text in
@@ -179,7 +180,13 @@ func (s *stream) take(c chunk, o outline) error {
 	} else {
 		s.pending = chunk{text: c.text[o.used:], offset: o.open.Offset, line: o.open.Line, column: o.open.Column}
 	}
-	if err := s.add(segment{offset: c.offset, size: o.used, text: c.text[:o.used]}, o.pieces); err != nil {
+	c.text = c.text[:o.used]
+	s.crLineEnds = s.source.r.areCR.Load()
+	err := s.add(segment{offset: c.offset, size: o.used, text: c.text}, o.pieces)
+	if !s.hasHeader {
+		s.witness.see(c)
+	}
+	if err != nil {
 		return err
 	}
 	if !c.final {

@@ -107,7 +107,7 @@ func TestWhatMakesAModule(t *testing.T) {
 	const framing = "\nmember lib.a:x.o:\n\nFatbin ptx code:\n================\narch = sm_80\ncompressed\nptxasOptions = \n\n"
 	for name, c := range map[string]struct{ text, want string }{
 		"dump":         {framing + header + kernel + framing + header + kernel + kernel + framing, "8.0/1/0 8.0/2/0"},
-		"concatenated": {header + kernel + "\x00" + byteOrderMark + "// next\n" + header + kernel + "\x00\x00", "8.0/1/0 8.0/1/0"},
+		"concatenated": {header + kernel + "\x00" + "\uFEFF" + "// next\n" + header + kernel + "\x00\x00", "8.0/1/0 8.0/1/0"},
 		"warnings":     {"k.cu(3): warning: unused\n  add(a, b);\n  ^\nclang: warning: x\n" + header + kernel, "8.0/1/1"},
 		"CRLF":         {strings.ReplaceAll(framing+header+"// c\n"+kernel, "\n", "\r\n"), "8.0/1/0"},
 		"no header":    {kernel, "/1/0"},

@@ -62,6 +62,14 @@ func prefixed(prefix string) func([]byte) []byte {
 	return func(data []byte) []byte { return append([]byte(prefix), data...) }
 }
 
+func fatOf(data []byte) []byte { return build.Fat(build.Entry(80, build.LZ4, "", string(data))) }
+
+func cubinOf(data []byte) []byte { return build.Cubin("k", string(data)) }
+
+func inSection(binary func(...build.File) []byte, name string, form func([]byte) []byte) func([]byte) []byte {
+	return func(data []byte) []byte { return binary(build.Named(name, form(data))) }
+}
+
 var (
 	unchanged = wrapping{"as it is", bytes.Clone}
 	texts     = []wrapping{
@@ -76,6 +84,20 @@ var (
 		{"CR", func(data []byte) []byte { return bytes.ReplaceAll(data, []byte("\n"), []byte("\r")) }},
 		{"fat", func(data []byte) []byte { return build.Fat(build.Entry(80, build.Zstd, "", string(data))) }},
 		{"object", func(data []byte) []byte { return build.ELF(build.Fat(build.Entry(80, build.LZ4, "", string(data))), 1) }},
+		{"in data", inSection(build.Object, ".rodata", fatOf)},
+		{"DLL", inSection(build.WindowsProgram, ".nv_fatb", fatOf)},
+		{"Windows object", inSection(build.WindowsObject, ".rdata", fatOf)},
+		{"C string", inSection(build.Object, ".rodata", func(data []byte) []byte { return append(data, 0) })},
+		{"cubin", cubinOf},
+		{"cubin in data", inSection(build.Object, ".data", cubinOf)},
+		{"cubin beside other PTX", func(data []byte) []byte {
+			clean := build.Entry(80, build.Plain, "", plainHeader+".entry k() { ret; }")
+			return build.Fat(build.AsCubin(build.Entry(80, build.Zstd, "k.cu", string(cubinOf(data)))), clean)
+		}},
+		{"cut cubin", func(data []byte) []byte { return cubinOf(data)[:100] }},
+		{"CuPy", prefixed(strings.Repeat("5a", 20))},
+		{"no-break spaces", func(data []byte) []byte { return bytes.ReplaceAll(data, []byte("; "), []byte(";\u00a0")) }},
+		{"damaged in data", inSection(build.Object, ".rodata", func(data []byte) []byte { return build.Lie(fatOf(data), 16, 0) })},
 		{"damaged entry", func(data []byte) []byte {
 			return build.Fat(build.Lie(build.Entry(80, build.Zstd, "", string(data)), 64, 0))
 		}},
@@ -94,6 +116,10 @@ var (
 			return slices.Concat(through(lz4.NewWriter)(data[:len(data)/2]), through(lz4.NewWriter)(data[len(data)/2:]))
 		}},
 		{"xz", prefixed("\xfd7zXZ\x00")},
+		{"zip", func(data []byte) []byte { return build.Zip(build.Named("p/planted", data)) }},
+		{"tar", func(data []byte) []byte { return build.Tar(build.Named("p/planted", data)) }},
+		{"cut zip", func(data []byte) []byte { return build.Zip(build.Named("planted", data))[:60] }},
+		{"cut tar", func(data []byte) []byte { return build.Tar(build.Named("planted", data))[:520] }},
 		{"member", func(data []byte) []byte {
 			clean := build.Fat(build.Entry(80, build.Plain, "", plainHeader+".entry member() { ret; }"))
 			return build.Archive(build.Member("clean.o/", clean), build.Member("planted/", data))

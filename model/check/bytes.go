@@ -9,7 +9,7 @@ import (
 
 var byteRule = Rule{
 	Name:     "bytes",
-	Doc:      "NUL bytes, byte-order marks, and strings that are not ASCII",
+	Doc:      "NUL bytes, byte-order marks, line ends, and strings that are not ASCII",
 	topLevel: checkTopBytes,
 	function: checkBytes,
 }
@@ -22,8 +22,11 @@ const (
 )
 
 func checkTopBytes(p *pass) {
-	if p.module.Marked && p.module.Index == 0 {
+	if p.module.Marked {
 		p.errorf(place{line: 1, column: 1}, markMessage)
+	}
+	if p.module.CRLineEnds {
+		p.checkLineEnds()
 	}
 	for _, item := range p.module.Items {
 		if p.followsMark(item) {
@@ -38,6 +41,21 @@ func checkTopBytes(p *pass) {
 	}
 	for item := range p.items(model.CommentItem) {
 		p.inside(item, checkBytes)
+	}
+}
+
+// checkLineEnds is for a text that is all one line to ptxas.
+func (p *pass) checkLineEnds() {
+	const message = "the lines end in CR alone, so ptxas takes a `//` comment to run to the end of the file: save it with LF"
+	items := p.module.Items
+	text := "//"
+	if p.module.Loader != nil {
+		text, _ = p.module.Loader.Text(items[0].Through(items[len(items)-1].Extent))
+	}
+	if strings.Contains(text, "//") {
+		p.errorf(atItem(items[0]), message)
+	} else {
+		p.warnf(atItem(items[0]), message)
 	}
 }
 

@@ -140,6 +140,7 @@ func TestPairing(t *testing.T) {
 		{"namespaces", module("sm_80", "_ZN1a1fEv"), module("sm_80", "_ZN1b1fEv"), "added removed"},
 		{"nvcc's hash", module("sm_80", fmt.Sprintf(internal, "6cd6a171")), module("sm_80", fmt.Sprintf(internal, "00000000")), "same"},
 		{"anonymous namespace", module("sm_80", "_ZN13_GLOBAL__N__a1fEv"), module("sm_80", "_ZN13_GLOBAL__N__b1fEv"), "same"},
+		{"static", module("sm_80", "__nv_static_12__ea95_4_s_cu__Z1fv"), module("sm_80", "__nv_static_12__f99f_4_s_cu__Z1fv"), "same"},
 		{"Rust's hash", module("sm_80", "_ZN1k3add17h0123456789abcdefE"), module("sm_80", "_ZN1k3add17hfedcba9876543210E"), "same"},
 		{"Numba's tags", module("sm_80", "_ZN1m1fB2v1Ev"), module("sm_80", "_ZN1m1fB2v7Ev"), "same"},
 		{"CUB's version", module("sm_80", "_ZN3cub16_V_300200_SM_8001fEv"), module("sm_80", "_ZN3cub16_V_300100_SM_8001fEv"), "same"},

@@ -154,11 +154,10 @@ func functionsOf(p *pairing[Side]) []*Function {
 // compilerHashes matches the parts of a name that change with a file's path or
 // text, a run of the compiler, or the version of a library.
 var compilerHashes = lazy.Regexp(strings.Join([]string{
-	`\b_INTERNAL_\w+::`, // nvcc, for internal linkage
-	`^__nv_static_\d+__[0-9a-f]{8}_\d+_\w+?_[0-9a-f]{8}(?:_\d+)?`, // nvcc -rdc
-	`__(?:intern|static)__[0-9a-f]{8,}`,                           // clang -fgpu-rdc
-	`\[abi:[^\]]*\]`,                                              // Numba
-	`\b(?:_V|CUB|THRUST)_\d{6}_\w+::`,                             // the inline namespaces of CUB and Thrust
+	`\b_INTERNAL_\w+::`,                 // nvcc, for internal linkage
+	`__(?:intern|static)__[0-9a-f]{8,}`, // clang -fgpu-rdc
+	`\[abi:[^\]]*\]`,                    // Numba
+	`\b(?:_V|CUB|THRUST)_\d{6}_\w+::`,   // the inline namespaces of CUB and Thrust
 }, "|"))
 
 func withoutHashes(readable string) string {

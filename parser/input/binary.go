@@ -2,13 +2,9 @@ package input
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"io"
 	"iter"
-	"maps"
-	"slices"
-	"strings"
 
 	"ptxview/internal/ordered"
 	"ptxview/model"
@@ -18,176 +14,152 @@ import (
 // unpackedAhead is the memory for modules that wait to be read.
 const unpackedAhead = 32 << 20
 
-// packed is one entry of a binary, or the error in its place.
-type packed struct {
-	text    *Text
-	entry   container.Entry
-	skipped bool // it is PTX for another target
-	err     error
-
-	content []byte      // of PTX
-	code    MachineCode // of anything else
-}
-
-// binary yields the modules in a container, which took stored bytes as it was
-// given to us, and tells reach how far it has come. It decompresses on all cores.
-func (r *reader) binary(f file, data *io.SectionReader, stored int64, reach func(offset int64)) {
-	pool := ordered.Pool[packed, packed]{
-		Work:         func(p packed) packed { return unpack(data, p) },
+// binary yields the modules in a container. It decompresses on all cores.
+func (in *intake) binary(f file, data *io.SectionReader) {
+	pool := ordered.Pool[piece, piece]{
+		Work:         func(p piece) piece { return p.unpack(data) },
 		AheadPerCore: 8,
-		Weight:       packed.weight,
+		Weight:       piece.weight,
 		Budget:       unpackedAhead,
 	}
-	for p := range pool.Map(r.ctx, r.packedIn(f, data, stored)) {
+	var (
+		held     = contents{targets: map[string][]string{}}
+		listed   = newRepeats(in, f, data)
+		members  []file
+		before   = in.modules + in.failures
+		progress int64
+	)
+	for p := range pool.Map(in.ctx, in.piecesOf(data)) {
+		origin := f.member(p.Member).origin
 		switch {
+		case p.Kind == container.Foreign:
+			members = append(members, f.storedMember(p.Entry, data))
+		case p.Kind == container.PTX:
+			in.storedModule(f, p, listed)
 		case p.err != nil:
-			r.fail(p.text.Origin, p.err)
-		case p.skipped:
-			r.skip(p.text)
-		case p.entry.Kind == container.PTX:
-			r.emit(p.text, bytes.NewReader(p.content), func() {})
-		case p.entry.Kind != container.Foreign:
-			r.Survey(p.code)
+			in.fail(origin, p.err)
+		default:
+			held.add(p.Entry)
+			in.otherCode(f, p, listed)
 		}
-		if !r.running() {
+		if !in.running() {
 			return
 		}
-		reach(p.entry.Offset + int64(p.entry.Stored))
-	}
-}
-
-func (r *reader) skip(text *Text) {
-	r.answered = r.answered || text.Folder != ""
-	if r.Skipped != nil {
-		r.Skipped(text.Origin, text.Target)
-	}
-}
-
-func (p packed) weight() int64 {
-	if p.skipped || p.err != nil {
-		return 0
-	}
-	return int64(min(p.entry.Size, maxModule))
-}
-
-func unpack(data io.ReaderAt, p packed) packed {
-	switch {
-	case p.skipped || p.err != nil:
-	case p.entry.Kind == container.PTX:
-		var err error
-		p.content, err = container.Text(data, p.entry)
-		if err != nil {
-			p.err = p.text.errorf("%w", withoutPath(err))
+		progress += int64(p.Stored)
+		if f.depth == 0 {
+			in.meter.reachShare(progress, data.Size())
 		}
-	case p.entry.Kind == container.Foreign:
-		p.err = foreignMember(data, p.text.Origin, p.entry)
-	default:
-		p.code = machineCodeOf(data, p.text.Origin, p.entry)
 	}
-	return p
+	// They wait until here, so that only one pool holds modules at a time.
+	for _, member := range members {
+		in.member(member)
+	}
+	if in.modules+in.failures == before && !f.optional {
+		in.fail(f.origin, held.explain())
+	}
 }
 
-// packedIn lists the entries of a container that are wanted, within the limits on
-// expansion. It reads only the reader's options, which never change.
-func (r *reader) packedIn(f file, data *io.SectionReader, stored int64) iter.Seq[packed] {
-	return func(yield func(packed) bool) {
-		var (
-			held     = contents{targets: map[string][]string{}}
-			modules  int
-			damaged  bool
-			expanded int64
-		)
+// piecesOf lists the entries of a container, within the limit on expansion. It runs on
+// another goroutine.
+func (in *intake) piecesOf(data *io.SectionReader) iter.Seq[piece] {
+	return func(yield func(piece) bool) {
 		for entry, err := range container.Entries(data, data.Size()) {
-			p := packed{text: textOf(f, entry, modules), entry: entry, err: err}
-			switch {
-			case errors.Is(err, container.ErrWindows) && f.optional:
-				p.err = notRead(f.origin(), err)
-			case err != nil:
-				damaged = true
-			case entry.Kind != container.PTX:
-				held.add(entry)
-				if !r.looksInto(entry) {
-					continue
-				}
-			case r.Wanted != nil && !r.Wanted(entry.Target):
-				p.skipped = true
-			case entry.Size > maxModule:
-				p.err = p.text.errorf("it claims %d bytes, past the limit of %d MiB for a module", entry.Size, maxModule>>20)
+			p := piece{Entry: entry, wanted: in.Wanted, err: err}
+			isText := entry.Kind == container.PTX || entry.Kind == container.Strings
+			p.surveyed = !isText && entry.Kind != container.Foreign && in.Surveys != nil && in.Surveys()
+			if isText && entry.Size > maxModule {
+				p.err = fmt.Errorf("it claims %d bytes, past the limit of %d MiB for a module", entry.Size, maxModule>>20)
 			}
-			if entry.Kind == container.PTX {
-				modules++
+			if entry.Compressed() {
+				in.allowance.expanded.Add(p.weight())
 			}
-			expanded += p.weight()
-			if isBomb(stored, expanded) {
-				p.err = p.text.errorf("the binary expands past the limit of %d MiB and %d times its size", freeExpansion>>20, maxRatio)
-				yield(p)
+			if in.allowance.spent() {
+				yield(piece{Entry: container.Entry{Member: entry.Member}, err: errBomb})
 				return
 			}
 			if !yield(p) {
 				return
 			}
 		}
-		if modules == 0 && !damaged && !f.optional {
-			yield(packed{text: &Text{Origin: f.origin()}, err: held.explain()})
+	}
+}
+
+// storedModule yields a fat binary's PTX entry, which has its number whatever becomes of it.
+func (in *intake) storedModule(f file, p piece, listed *repeats) {
+	text := f.textOf(p, p.modules[0])
+	if p.err == nil {
+		listed.addStored(p.Entry, text.Target)
+	}
+	if p.err == nil || !in.wants(text.Target) {
+		in.module(text, p.modules[0].text)
+		return
+	}
+	in.fail(text.Origin, fmt.Errorf("module %d (%s): %w", in.modules, text.Target, withoutPath(p.err)))
+	in.modules++
+}
+
+// otherCode yields the PTX in a cubin or a string that has not been listed yet.
+func (in *intake) otherCode(f file, p piece, listed *repeats) {
+	for _, m := range p.modules {
+		if listed.add(p.Member, m) {
+			in.module(f.textOf(p, m), m.text)
 		}
 	}
-}
-
-func (r *reader) looksInto(entry container.Entry) bool {
-	if entry.Kind == container.Foreign {
-		return r.Thorough
+	origin := f.member(p.Member).origin
+	switch {
+	case p.damage != nil:
+		in.fail(origin, notRead(origin, p.damage))
+	case p.surveyed:
+		code := p.code
+		code.Origin, code.File, code.Target, code.Group = origin, f.path, p.Target, p.Group
+		code.Alone = p.Offset == 0
+		in.Survey(code)
 	}
-	return r.Surveys != nil && r.Surveys()
 }
 
-func textOf(f file, entry container.Entry, index int) *Text {
-	text := &Text{Origin: f.origin(), Index: index, Target: entry.Target, Source: entry.Source, Group: entry.Group}
-	text.Member = entry.Member
+func (in *intake) wants(target string) bool { return in.Wanted == nil || in.Wanted(target) }
+
+func (in *intake) module(text *Text, content []byte) {
+	if in.wants(text.Target) {
+		in.emit(text, bytes.NewReader(content))
+		return
+	}
+	in.modules++
+	in.answered = in.answered || text.Folder != ""
+	if in.Skipped != nil {
+		in.Skipped(text.Origin, text.Target)
+	}
+}
+
+func (f file) textOf(p piece, m module) *Text {
+	text := &Text{Origin: f.member(p.Member).origin, Target: m.target, Source: p.Source, File: f.path, Group: p.Group}
 	text.Embedded = true
-	text.Build = &model.Build{Options: strings.Fields(entry.Options)}
+	text.Unpacked = true
+	text.Build = m.build
 	return text
 }
 
-func (t *Text) errorf(format string, args ...any) error {
-	return fmt.Errorf("module %d (%s): %w", t.Index, t.Target, fmt.Errorf(format, args...))
+// member returns the file's member of a name, or for "" the file itself.
+func (f file) member(name string) file {
+	if name == "" {
+		return f
+	}
+	member := file{path: f.path + "/" + name, depth: f.depth + 1, optional: true}
+	member.origin = model.Origin{Input: f.origin.Input, Folder: f.origin.Folder, Modified: f.origin.Modified}
+	// Each archive's member stands in parentheses after it: outer.a(inner.a(x.o)).
+	open := len(f.origin.Member) - max(f.depth-1, 0)
+	member.origin.Member = name
+	if f.depth > 0 {
+		member.origin.Member = f.origin.Member[:open] + "(" + name + ")" + f.origin.Member[open:]
+	}
+	return member
 }
 
-// contents is what a binary holds besides PTX.
-type contents struct {
-	targets map[string][]string // for each sort of code
-	last    string
-	cubin   bool
-}
-
-func (c *contents) add(entry container.Entry) {
-	const mostListed = 32
-	if entry.Group == 0 {
-		c.cubin = c.cubin || entry.Kind == container.SASS && entry.Member == ""
-		return
-	}
-	sort := "another kind of code"
-	switch entry.Kind {
-	case container.SASS:
-		sort = "machine code (SASS)"
-	case container.LTO:
-		sort = "LTO IR"
-	}
-	if listed := c.targets[sort]; len(listed) < mostListed && !slices.Contains(listed, entry.Target) {
-		c.targets[sort], c.last = append(listed, entry.Target), entry.Target
-	}
-}
-
-func (c *contents) explain() error {
-	switch {
-	case c.cubin:
-		return noPTX("it is a cubin, which holds only machine code (SASS); nvcc -ptx writes the PTX")
-	case len(c.targets) == 0:
-		return noPTX("the binary holds no GPU code")
-	}
-	var parts []string
-	for _, sort := range slices.Sorted(maps.Keys(c.targets)) {
-		parts = append(parts, sort+" for "+strings.Join(c.targets[sort], ", "))
-	}
-	virtual := strings.Replace(c.last, "sm_", "compute_", 1)
-	return noPTX("it holds only %s; nvcc keeps the PTX with -gencode arch=%s,code=%[2]s", strings.Join(parts, " and "), virtual)
+// storedMember returns a member of an ar archive that is no object.
+func (f file) storedMember(entry container.Entry, data io.ReaderAt) file {
+	member := f.member(entry.Member)
+	member.library = f.path
+	member.size = int64(entry.Stored)
+	member.unpack = func() (io.Reader, error) { return container.Open(data, entry) }
+	return member
 }

@@ -10,6 +10,8 @@ import (
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 	"github.com/pierrec/lz4/v4"
+
+	"ptxview/parser/input/internal/bundle"
 )
 
 type compression struct {
@@ -45,24 +47,25 @@ func compressionOf(head []byte) *compression {
 	return nil
 }
 
-// unwrapped is a stream with its compression taken off.
+// unwrapped is a stream with its compression, or the checksum of CuPy's cache, taken off.
 type unwrapped struct {
 	*bufio.Reader
-	head   []byte // its first bytes, which are still to be read
-	layers []io.Closer
+	head    []byte // its first bytes, which are still to be read
+	layers  []io.Closer
+	skipped int64 // bytes of the innermost layer
 }
 
-// unwrap takes off each layer of compression. consumed says how much of raw has been read.
-// Close the result, even with an error.
-func unwrap(raw io.Reader, consumed func() int64) (*unwrapped, error) {
-	outermost := bufio.NewReaderSize(raw, bufferSize)
-	used := func() int64 { return consumed() - int64(outermost.Buffered()) }
-	u := &unwrapped{Reader: outermost}
+// unwrap takes off each layer. Close the result, even with an error.
+func unwrap(raw *bufio.Reader, a *allowance) (*unwrapped, error) {
+	u := &unwrapped{Reader: raw}
 	for {
-		var err error
-		u.head, err = peek(u.Reader)
-		if err != nil {
+		if err := u.peek(); err != nil {
 			return u, err
+		}
+		if u.skipped == 0 && startsWithChecksum(u.head) {
+			u.skipped = checksumSize
+			_, _ = u.Discard(checksumSize) // They are in the buffer.
+			continue
 		}
 		format := compressionOf(u.head)
 		if format == nil {
@@ -71,12 +74,28 @@ func unwrap(raw io.Reader, consumed func() int64) (*unwrapped, error) {
 		if len(u.layers) == maxLayers {
 			return u, fmt.Errorf("it is compressed more than %d times over, which is the limit", maxLayers)
 		}
-		inner, err := format.expand(u.Reader, used)
+		inner, err := format.open(u.Reader)
 		if err != nil {
-			return u, err
+			return u, explain(format.name, err)
 		}
 		u.layers = append(u.layers, inner)
-		u.Reader = bufio.NewReaderSize(inner, bufferSize)
+		u.Reader = bufio.NewReaderSize(&expander{inner: inner, format: format.name, allowance: a}, bufferSize)
+	}
+}
+
+// peek waits for the bytes that tell the formats apart, but not for a slow pipe's second line of text.
+func (u *unwrapped) peek() error {
+	const shortestLine = 8
+	for u.head = nil; ; {
+		_, err := u.Peek(max(shortestLine, len(u.head)+1, u.Buffered()))
+		u.head, _ = u.Peek(u.Buffered())
+		isText := bytes.IndexByte(u.head, '\n') >= 0 && bytes.IndexByte(u.head, 0) < 0
+		if errors.Is(err, io.EOF) || err == nil && (isText || len(u.head) >= bundle.HeadSize) {
+			return nil
+		}
+		if err != nil {
+			return err
+		}
 	}
 }
 
@@ -84,50 +103,40 @@ func (u *unwrapped) close() {
 	for _, layer := range u.layers {
 		_ = layer.Close() // It was only read.
 	}
+	*u = unwrapped{}
 }
 
-// expand decompresses stream within the limits. Stored says how much of the
-// outermost file has been used.
-func (c *compression) expand(stream io.Reader, stored func() int64) (io.ReadCloser, error) {
-	inner, err := c.open(stream)
-	if err != nil {
-		return nil, c.explain(err)
-	}
-	return &expander{ReadCloser: inner, format: c, stored: stored}, nil
-}
-
-func (c *compression) explain(err error) error {
+func explain(format string, err error) error {
 	switch {
 	case errors.Is(err, errBomb):
-		return err
+		return errBomb
 	case errors.Is(err, io.ErrUnexpectedEOF):
-		return fmt.Errorf("the %s data is cut short", c.name)
+		return fmt.Errorf("the %s data is cut short", format)
 	case errors.Is(err, zstd.ErrWindowSizeExceeded), errors.Is(err, zstd.ErrDecoderSizeExceeded):
 		return fmt.Errorf("the zstd window is past the limit of %d MiB: pipe it through zstd -d --long=31", maxWindow>>20)
 	}
-	return fmt.Errorf("cannot read the %s data: %w", c.name, withoutPath(err))
+	return fmt.Errorf("cannot read the %s data: %w", format, withoutPath(err))
 }
 
+// An expander reads from a decompressor within an input's allowance.
 type expander struct {
-	io.ReadCloser
-	format *compression
-	stored func() int64
-	count  int64
-	held   bytes.Buffer
-	err    error // what follows held
+	inner     io.Reader
+	format    string
+	allowance *allowance
+	held      bytes.Buffer
+	err       error // what follows held
 }
 
 // Read holds back text that expands as a bomb does until it proves harmless, so
 // that a real one is refused before anyone has parsed it.
 func (e *expander) Read(p []byte) (int, error) {
 	const step = 1 << 20
-	for e.err == nil && e.count > step && e.count/maxRatio > e.stored() {
-		if isBomb(e.stored(), e.count) {
+	for e.err == nil && e.allowance.expanded.Load() > step && e.allowance.steep() {
+		if e.allowance.spent() {
 			e.held, e.err = bytes.Buffer{}, errBomb
 			break
 		}
-		n, err := io.CopyN(&e.held, e.ReadCloser, step)
-		e.note(n, err)
+		e.note(io.CopyN(&e.held, e.inner, step))
 	}
 	switch {
 	case e.held.Len() > 0:
@@ -135,14 +144,15 @@ func (e *expander) Read(p []byte) (int, error) {
 	case e.err != nil:
 		return 0, e.err
 	}
-	n, err := e.ReadCloser.Read(p)
+	n, err := e.inner.Read(p)
 	e.note(int64(n), err)
 	return n, e.err
 }
 
 func (e *expander) note(n int64, err error) {
-	e.count, e.err = e.count+n, err
+	e.allowance.expanded.Add(n)
+	e.err = err
 	if err != nil && err != io.EOF { //nolint:errorlint // readers return io.EOF itself
-		e.err = e.format.explain(err)
+		e.err = explain(e.format, err)
 	}
 }

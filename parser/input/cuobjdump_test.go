@@ -60,7 +60,8 @@ func dumpedModules(t *testing.T, path string) []string {
 	return modules
 }
 
-func matchDump(t *testing.T, path, dump string) {
+// matchDump wants the modules that cuobjdump lists under their numbers, and then some more.
+func matchDump(t *testing.T, path, dump string, more int) {
 	t.Helper()
 	var got []string
 	for text, err := range input.Texts(t.Context(), []string{path}, input.Options{}) {
@@ -72,8 +73,8 @@ func matchDump(t *testing.T, path, dump string) {
 		must(t, err)
 		got = append(got, digest(text.Member, text.Target, content))
 	}
-	if want := dumpedModules(t, dump); !slices.Equal(got, want) {
-		t.Errorf("%s: got %d modules %v, want %d %v", path, len(got), got, len(want), want)
+	if want := dumpedModules(t, dump); len(got) != len(want)+more || !slices.Equal(got[:len(want)], want) {
+		t.Errorf("%s: got %d modules, want the dump's %d and %d more", path, len(got), len(want), more)
 	}
 }
 
@@ -84,12 +85,14 @@ func TestCorpusMatchesCuobjdump(t *testing.T) {
 		t.Fatal("no dumps in the corpus")
 	}
 	for _, dump := range dumps {
-		matchDump(t, strings.TrimSuffix(dump, suffix), dump)
+		matchDump(t, strings.TrimSuffix(dump, suffix), dump, 0)
 	}
 }
 
 func TestLibrariesMatchCuobjdump(t *testing.T) {
-	for _, name := range []string{"nvjpeg", "curand", "cusparse"} {
-		t.Run(name, func(t *testing.T) { matchDump(t, fixture.Large(t, name+".so"), fixture.Large(t, name+".ptx")) })
+	for name, inData := range map[string]int{"nvjpeg": 0, "curand": 0, "cusparse": 136} {
+		t.Run(name, func(t *testing.T) {
+			matchDump(t, fixture.Large(t, name+".so"), fixture.Large(t, name+".ptx"), inData)
+		})
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -12,39 +11,7 @@ import (
 	"strings"
 
 	"ptxview/internal/untrusted"
-	"ptxview/model"
 )
-
-// A file is one thing to read, or the reason why it cannot be.
-type file struct {
-	path  string
-	info  fs.FileInfo // nil for standard input and with err
-	err   error
-	cache *model.CacheEntry
-	// folder is the named one that the file was found in, or "".
-	folder string
-	// optional says that the file may turn out to hold no PTX, which is then no error.
-	optional bool
-	// endsFolder marks the place after a named folder's last file. It is no file itself.
-	endsFolder bool
-}
-
-func (f file) regular() bool { return f.info != nil && f.info.Mode().IsRegular() }
-
-func (f file) size() int64 {
-	if !f.regular() {
-		return 0
-	}
-	return f.info.Size()
-}
-
-func (f file) origin() model.Origin {
-	origin := model.Origin{Input: f.path, Cache: f.cache, Folder: f.folder}
-	if f.regular() {
-		origin.Modified = f.info.ModTime()
-	}
-	return origin
-}
 
 // A listing is what a list of paths stands for at one moment.
 type listing struct {
@@ -60,41 +27,59 @@ type listing struct {
 func list(ctx context.Context, paths []string, options Options) *listing {
 	l := &listing{ctx: ctx, options: options}
 	for _, path := range paths {
+		f := fileAt(path, "")
 		if path == Stdin {
-			l.files = append(l.files, file{path: path})
+			l.files = append(l.files, f)
 			continue
 		}
 		switch info, err := os.Stat(path); {
 		case err != nil:
-			l.files = append(l.files, file{path: path, err: err})
+			l.files = append(l.files, f.failing(err))
 		case info.IsDir():
 			l.tree(path)
 		default:
-			l.files = append(l.files, file{path: path, info: info, cache: cacheEntry(path)})
+			f.origin.Cache = cacheEntry(path)
+			l.files = append(l.files, f.with(info))
 		}
 	}
 	return l
 }
 
-// tree lists the inputs under a folder: kernels in a Triton cache first, newest
-// first, and then the rest by name.
+// tree lists the inputs under a folder.
 func (l *listing) tree(path string) {
 	first := len(l.files)
 	l.root = path
 	l.seen = map[string]bool{}
 	l.folder(path, realPath(path))
-	slices.SortStableFunc(l.files[first:], func(a, b file) int {
+	arrange(l.files[first:])
+	end := fileAt(path, path)
+	end.endsFolder = true
+	l.files = append(l.files, end)
+}
+
+// arrange takes the files of a folder or an archive in order of name. It puts the
+// kernels of a Triton cache first, newest first, and gives each cubin its sibling.
+func arrange(files []file) {
+	slices.SortStableFunc(files, func(a, b file) int {
 		switch {
-		case a.cache != nil && b.cache != nil:
-			return b.info.ModTime().Compare(a.info.ModTime())
-		case a.cache != nil:
+		case a.origin.Cache != nil && b.origin.Cache != nil:
+			return b.origin.Modified.Compare(a.origin.Modified)
+		case a.origin.Cache != nil:
 			return -1
-		case b.cache != nil:
+		case b.origin.Cache != nil:
 			return 1
 		}
 		return 0
 	})
-	l.files = append(l.files, file{path: path, folder: path, endsFolder: true})
+	texts := map[string]*file{}
+	for i, f := range files {
+		if stem, isText := strings.CutSuffix(f.path, ".ptx"); isText && f.err == nil {
+			texts[stem+".cubin"] = &files[i]
+		}
+	}
+	for i, f := range files {
+		files[i].sibling = texts[f.path]
+	}
 }
 
 func realPath(path string) string {
@@ -113,15 +98,19 @@ func (l *listing) folder(path, resolved string) {
 	l.folders = append(l.folders, path)
 	entries, err := os.ReadDir(path)
 	if err != nil {
-		l.files = append(l.files, file{path: path, err: err})
+		l.files = append(l.files, fileAt(path, "").failing(err))
 	}
-	inCache := slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return strings.HasPrefix(entry.Name(), tritonGroupPrefix) })
+	var names []string
+	for _, entry := range entries {
+		names = append(names, entry.Name())
+	}
+	stages := tritonStages(names)
 	for _, entry := range entries {
 		if l.ctx.Err() != nil {
 			return
 		}
 		name := entry.Name()
-		isStage := inCache && !entry.IsDir() && isTritonStage(name, entries)
+		isStage := stages[name] && !entry.IsDir()
 		if name != ".git" && !isStage {
 			l.entry(filepath.Join(path, name), filepath.Join(resolved, name), entry)
 		}
@@ -135,7 +124,7 @@ var (
 )
 
 func (l *listing) entry(path, resolved string, entry fs.DirEntry) {
-	f := file{path: path, folder: l.root}
+	f := fileAt(path, l.root)
 	info, err := os.Stat(path)
 	isLink := entry.Type()&fs.ModeSymlink != 0
 	if err == nil && isLink {
@@ -148,22 +137,21 @@ func (l *listing) entry(path, resolved string, entry fs.DirEntry) {
 	case errors.Is(err, fs.ErrNotExist) && (!isLink || !namedAsCode(path)):
 		return // a compiler's temporary files come and go
 	case err != nil:
-		f.err = notRead(f.origin(), err)
+		f.err = notRead(f.origin, err)
 	case walking:
 		f.err = errLoop
 	case seen:
 		return // libx.so and libx.so.1 are one library
 	case isLink && l.options.StayInside && !untrusted.Within(l.root, resolved):
-		f.err = notRead(f.origin(), errOutside)
+		f.err = notRead(f.origin, errOutside)
 	case info.IsDir():
 		l.folder(path, resolved)
 		return
 	case info.Mode().IsRegular():
-		f.info = info
-		l.regular(f, resolved)
+		l.regular(f.with(info), resolved, isLink && !untrusted.Within(l.root, resolved))
 		return
 	case namedAsPTX(path):
-		f.err = notRead(f.origin(), errPipe)
+		f.err = notRead(f.origin, errPipe)
 	default:
 		return
 	}
@@ -171,31 +159,28 @@ func (l *listing) entry(path, resolved string, entry fs.DirEntry) {
 }
 
 // regular lists a file if its name or its content says that it matters.
-func (l *listing) regular(f file, resolved string) {
-	found, err := l.look(f)
+func (l *listing) regular(f file, resolved string, isOutside bool) {
+	found, err := look(f, new(allowance), l.options.Thorough)
+	if isOutside && namedAsPTX(f.path) && !mayHoldPTX(f) {
+		// The message for a file that is no PTX would quote its start.
+		err = errOutside
+	}
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return
 	case err != nil:
-		f.err = notRead(f.origin(), err)
-	case found == nothing, found == machineCode && !l.options.Thorough:
+		f.err = notRead(f.origin, err)
+	case found == nothing:
 		return
 	default:
 		l.seen[resolved] = false
-		f.optional = found != holdsPTX
-		f.cache = cacheEntry(f.path)
+		f.optional = found == packed
+		f.origin.Cache = cacheEntry(f.path)
 	}
 	l.files = append(l.files, f)
 }
 
-func (l *listing) look(f file) (content, error) {
-	if namedAsPTX(f.path) {
-		return holdsPTX, nil
-	}
-	data, err := os.Open(f.path)
-	if err != nil {
-		return nothing, err
-	}
-	defer data.Close() //nolint:errcheck // only read
-	return sniff(f.path, io.NewSectionReader(data, 0, f.size()), l.options.Thorough)
+func mayHoldPTX(f file) bool {
+	found, err := sniff(f, new(allowance), true)
+	return found != nothing || errors.Is(err, errBuried)
 }

@@ -1,6 +1,6 @@
 // Package input turns whatever holds PTX into streams of text: plain and
-// compressed files, pipes, folders, Triton caches, and the fat binaries in
-// objects, libraries, executables and archives.
+// compressed files, pipes, folders, archives, the caches of Triton and CuPy, cubins,
+// and objects, libraries and executables.
 package input
 
 import (
@@ -25,7 +25,8 @@ type Options struct {
 	// Stdin is read for the path "-". Nil means the process's own.
 	Stdin io.Reader
 	// Wanted, if set, leaves out the modules in binaries that are for other targets.
-	// Text files come whole, since only a parser can find their modules.
+	// Text files come whole, since only a parser can find their modules. It is
+	// called from other goroutines.
 	Wanted func(target string) bool
 	// Skipped, if set, hears of each module that Wanted leaves out.
 	Skipped func(origin model.Origin, target string)
@@ -51,10 +52,15 @@ type Text struct {
 	// Index numbers the text's first module within its input, whatever
 	// [Options.Wanted] left out.
 	Index int
-	// Target is what a binary says that the module is for, and Source the file
-	// that it was compiled from. Either may be empty.
+	// Modules is for the caller to set once it has parsed a text file, so that the next
+	// member of the same archive is numbered after them.
+	Modules int
+	// Target is what a binary's module is for, and Source the file that it was
+	// compiled from. Either may be empty.
 	Target, Source string
-	// Group numbers the fat binary that holds the module within its input, from 1.
+	// File is where the text's file would lie if zip and tar archives were folders.
+	File string
+	// Group numbers the fat binary that holds the module within that file, from 1.
 	Group int
 }
 
@@ -92,7 +98,7 @@ func Texts(ctx context.Context, paths []string, options Options) iter.Seq2[*Text
 			if file.endsFolder {
 				r.endFolder(file)
 			} else {
-				r.file(file)
+				r.input(file)
 			}
 		}
 		if !r.stopped && ctx.Err() != nil {
@@ -105,13 +111,12 @@ func Texts(ctx context.Context, paths []string, options Options) iter.Seq2[*Text
 // them when it is first called, so files written since then are not among them.
 func Includes(ctx context.Context, paths []string) func(fs.FileInfo) bool {
 	inputs := sync.OnceValue(func() (all []fs.FileInfo) {
-		// A thorough listing adds the binaries that hold only machine code.
-		for _, f := range list(ctx, paths, Options{Thorough: true}).files {
+		for _, f := range list(ctx, paths, Options{}).files {
 			if f.path == Stdin {
 				f.info, _ = os.Stdin.Stat()
 			}
 			all = append(all, f.info)
-			if f.cache != nil {
+			if f.origin.Cache != nil {
 				metadata, _ := os.Stat(metadataPath(f.path))
 				all = append(all, metadata)
 			}
@@ -128,7 +133,7 @@ func totalSize(files []file) (total int64) {
 		if file.err == nil && !file.endsFolder && !file.regular() {
 			return 0
 		}
-		total += file.size()
+		total += file.size
 	}
 	return total
 }
@@ -147,23 +152,9 @@ func (r *reader) running() bool { return !r.stopped && r.ctx.Err() == nil }
 
 func (r *reader) endFolder(end file) {
 	if !r.answered {
-		r.fail(end.origin(), noPTX("the folder holds no PTX file and no binary with PTX"))
+		r.fail(end.origin, noPTX("the folder holds no PTX file and no binary with PTX"))
 	}
 	r.answered = false
-}
-
-// emit lends content to the caller. Afterwards interrupt ends any read that is
-// still waiting.
-func (r *reader) emit(text *Text, content io.Reader, interrupt func()) {
-	if !r.running() {
-		return
-	}
-	r.answered = r.answered || text.Folder != ""
-	lent := &lease{content: content}
-	defer lent.end()
-	defer interrupt()
-	text.Reader = lent
-	r.stopped = !r.yield(text, nil)
 }
 
 func (r *reader) fail(origin model.Origin, err error) {

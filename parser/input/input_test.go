@@ -131,10 +131,10 @@ func TestFailuresSayWhatToDo(t *testing.T) {
 	}{
 		{sample("sass-only.o"), "-: no PTX: it holds only machine code (SASS) for sm_80; nvcc keeps the PTX with -gencode arch=compute_80,code=compute_80", true},
 		{sample("lto.o"), "-: no PTX: it holds only LTO IR for sm_80; nvcc keeps", true},
-		{sample("library.cubin"), "-: no PTX: it is a cubin", true},
+		{sample("library.cubin"), "-: no PTX: it holds only machine code (SASS); a cubin keeps its PTX", true},
 		{build.ELF(nil, 0), "-: no PTX: the binary holds no GPU code", true},
-		{[]byte("MZ\x90\x00\x03\x00\x00\x00"), "-: Windows binaries are not read directly: run cuobjdump -ptx", false},
-		{build.Archive(build.Member("/", nil), build.Member("/", nil), build.Member("k.obj/", []byte("\x64\x86\x01\x00"))), "-: Windows binaries", false},
+		{build.WindowsProgram(), "-: no PTX: the binary holds no GPU code", true},
+		{[]byte("BZh11AY&SY\x00\x9f"), "-: it holds no PTX that can be read: it starts with `BZh11AY&SY\\x00\\x9f`", false},
 		{[]byte("!<thin>\n"), "-: a thin archive", false},
 		{gzipped([]byte(module))[:30], "-: the gzip data is cut short", false},
 		{zstded([]byte(module))[:30], "-: the zstd data is cut short", false},
@@ -154,6 +154,9 @@ func TestBombsAreRefused(t *testing.T) {
 	block := strings.Repeat("ret;\n", 1<<20)
 	for name, data := range map[string][]byte{
 		"file":   bytes.Repeat(zstded([]byte(block)), 1000),
+		"zip":    build.Zip(build.Named("k.ptx", strings.Repeat(block, 20))),
+		"cubins": build.Fat(slices.Repeat([][]byte{build.AsCubin(build.Entry(80, build.Zstd, "", block))}, 1000)...),
+		"nested": build.Tar(slices.Repeat([]build.File{build.Named("k.ptx.zst", zstded([]byte(block)))}, 100)...),
 		"binary": build.Fat(slices.Repeat([][]byte{build.Entry(80, build.Zstd, "", block)}, 1000)...),
 	} {
 		var total int64
@@ -165,7 +168,11 @@ func TestBombsAreRefused(t *testing.T) {
 				total += n
 			}
 		}
-		if total > map[string]int64{"file": 2 << 20, "binary": 250 * int64(len(data))}[name] || last == nil || !strings.Contains(last.Error(), "expands past the limit") {
+		most := max(250*int64(len(data)), 60<<20)
+		if name == "file" {
+			most = 2 << 20
+		}
+		if total > most || last == nil || !strings.Contains(last.Error(), "expands past the limit") {
 			t.Errorf("%s: read %d bytes, then %v", name, total, last)
 		}
 	}
@@ -188,7 +195,7 @@ func TestAFailureLeavesTheRest(t *testing.T) {
 	}
 }
 
-func TestArchKeepsIndexesAndDecompressesNothingElse(t *testing.T) {
+func TestArchKeepsIndexesAndPassesOverDamageElsewhere(t *testing.T) {
 	damaged := build.Lie(build.Entry(75, build.Zstd, "", module), 64, 0)
 	data := append(build.Fat(damaged), fixture.Read(t, binary("suffixes.fatbin"))...)
 	var skipped []string

@@ -8,18 +8,16 @@ import (
 	"strings"
 
 	"ptxview/internal/lazy"
-	"ptxview/model"
-	"ptxview/parser/input/internal/container"
+	"ptxview/parser/input/internal/ptxtext"
 )
 
-// content is what a look into a file has shown.
-type content uint8
+// A finding is what a look into a file has shown.
+type finding uint8
 
 const (
-	nothing     content = iota // that has to do with a GPU
-	holdsPTX                   // or is a damaged binary, which reading it will report
-	machineCode                // a binary with GPU code, and no PTX
-	someBinary                 // a compressed one, whose content only reading it will tell
+	nothing finding = iota // that has to do with a GPU
+	ptx
+	packed // a binary or an archive, whose content only reading it will tell
 )
 
 var (
@@ -27,66 +25,60 @@ var (
 	errNotCompiled = errors.New("it is named like compiled code, and is in no format that ptxview knows")
 )
 
-// sniff looks into a file whose name does not tell. An error means that it may hold
-// PTX, and cannot be read. Unless thorough is set, it looks only at how the file
+// look tells what to do with a file in a folder or an archive. An error means that it may
+// hold PTX, and cannot be read. Unless thorough is set, it looks only at how the file
 // starts, and passes over formats that are not supported.
-func sniff(name string, data *io.SectionReader, thorough bool) (content, error) {
-	consumed := func() int64 {
-		offset, _ := data.Seek(0, io.SeekCurrent)
-		return offset
+func look(f file, a *allowance, thorough bool) (finding, error) {
+	if namedAsPTX(f.path) {
+		return ptx, nil
 	}
-	stream, err := unwrap(data, consumed)
-	defer stream.close()
+	found, err := sniff(f, a, thorough)
 	switch {
-	case errors.As(err, new(unsupported)) && !thorough && !strings.Contains(strings.ToLower(name), ".ptx."):
+	case errors.As(err, new(unsupported)) && !thorough && !strings.Contains(strings.ToLower(f.path), ".ptx."):
 		return nothing, nil
-	case err != nil:
-		return nothing, err
-	case container.Recognize(stream.head) && len(stream.layers) > 0:
-		return someBinary, nil
-	case container.Recognize(stream.head):
-		return sniffBinary(data), nil
-	}
-	found, err := sniffText(decode(model.Origin{}, stream), thorough)
-	if placed := new(Error); errors.As(err, &placed) {
-		err = placed.Err
-	}
-	if found == nothing && err == nil && thorough && namedAsCode(name) {
-		err = errNotCompiled
+	case found == nothing && err == nil && thorough && namedAsCode(f.path):
+		return nothing, errNotCompiled
 	}
 	return found, err
 }
 
-func sniffBinary(data *io.SectionReader) content {
-	found := nothing
-	for entry, err := range container.Entries(data, data.Size()) {
-		if entry.Kind == container.PTX || err != nil && !errors.Is(err, container.ErrWindows) {
-			return holdsPTX
-		}
-		found = machineCode
+// sniff is look by the content alone.
+func sniff(f file, a *allowance, thorough bool) (finding, error) {
+	c, err := f.open(a)
+	if err != nil {
+		return nothing, err
 	}
-	return found
+	defer c.close()
+	stream, err := unwrap(a.buffer(f, c), a)
+	defer stream.close()
+	switch {
+	case err != nil:
+		return nothing, err
+	case isPacked(stream.head):
+		return packed, nil
+	}
+	return sniffText(toUTF8(stream.Reader), thorough)
 }
 
 // header matches the first line of a module, or of a cuobjdump dump.
 var header = lazy.Regexp(`\A(\.version\s+\d+\.\d|Fatbin \w+ code:)`)
 
 // sniffText looks for a header with only comments above it, however long they are.
-func sniffText(text io.Reader, thorough bool) (content, error) {
+func sniffText(text io.Reader, thorough bool) (finding, error) {
 	lines := bufio.NewScanner(text)
 	lines.Split(scanLine)
-	var comments commentSkipper
+	var comments ptxtext.Comments
 	onlyComments := true
 	for lines.Scan() && (onlyComments || thorough) {
 		line := bytes.TrimSpace(lines.Bytes())
 		if onlyComments {
-			line = comments.skip(line)
+			line = comments.Strip(line)
 		}
 		switch {
 		case len(line) == 0 || line[0] == '#' || bytes.HasPrefix(line, []byte("member ")):
 		case (line[0] == '.' || line[0] == 'F') && header().Match(line):
 			if onlyComments {
-				return holdsPTX, nil
+				return ptx, nil
 			}
 			return nothing, errBuried
 		case bytes.IndexByte(line, 0) >= 0:
@@ -107,27 +99,4 @@ func scanLine(data []byte, atEOF bool) (advance int, token []byte, err error) {
 		return len(data), data, nil
 	}
 	return 0, nil, nil
-}
-
-// commentSkipper follows comments from line to line.
-type commentSkipper struct{ inBlock bool }
-
-// skip returns a line without the comments that it starts with.
-func (c *commentSkipper) skip(line []byte) []byte {
-	for {
-		if c.inBlock {
-			var closed bool
-			_, line, closed = bytes.Cut(line, []byte("*/"))
-			c.inBlock = !closed
-			line = bytes.TrimSpace(line)
-		}
-		if bytes.HasPrefix(line, []byte("//")) {
-			return nil
-		}
-		rest, opens := bytes.CutPrefix(line, []byte("/*"))
-		if !opens {
-			return line
-		}
-		line, c.inBlock = rest, true
-	}
 }

@@ -1,8 +1,8 @@
 package input
 
 import (
-	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,50 +16,50 @@ import (
 	"golang.org/x/text/transform"
 
 	"ptxview/model"
-	"ptxview/parser/input/internal/container"
+	"ptxview/parser/input/internal/bundle"
 	"ptxview/parser/internal/spool"
 )
 
 const bufferSize = 64 << 10
 
-// file yields what one file or pipe holds.
-func (r *reader) file(f file) {
-	origin := f.origin()
+// An intake is the reading of one input, with all that is packed in it.
+type intake struct {
+	*reader
+	allowance allowance
+	lister    bundle.Lister
+	meter     *meter
+	interrupt func() // ends a read of the input that is waiting
+	modules   int    // numbered so far
+	failures  int
+	exploded  bool // the input has been refused for how it expands
+}
+
+// input yields what one file or pipe holds.
+func (r *reader) input(f file) {
 	if f.err != nil {
-		r.fail(origin, f.err)
+		r.fail(f.origin, f.err)
 		return
 	}
 	ctx, stop := context.WithCancel(r.ctx)
 	defer stop()
-	raw := &meter{ctx: ctx, progress: r.Progress, start: r.Progress.done.Load()}
-	defer raw.reach(f.size())
+	in := &intake{reader: r, interrupt: stop}
+	in.meter = &meter{ctx: ctx, progress: r.Progress, start: r.Progress.done.Load(), size: f.size}
+	defer in.meter.reach(f.size)
 
-	var seekable *os.File
+	var c content
 	if f.regular() {
 		var err error
-		if seekable, err = os.Open(f.path); err != nil {
-			r.fail(origin, err)
+		c, err = f.open(nil)
+		if err != nil {
+			r.fail(f.origin, err)
 			return
 		}
-		defer seekable.Close() //nolint:errcheck // only read
-		raw.Reader = seekable
+		defer c.close()
 	} else {
-		raw.Reader = interruptible(ctx, func() (io.ReadCloser, error) { return r.open(f.path) })
+		c.Reader = interruptible(ctx, func() (io.ReadCloser, error) { return r.open(f.path) })
 	}
-
-	stream, err := unwrap(raw, func() int64 { return raw.count })
-	defer stream.close()
-	switch {
-	case err != nil:
-		r.fail(origin, err)
-	case !container.Recognize(stream.head):
-		origin.Marked = isMarked(stream.head)
-		r.emit(&Text{Origin: origin}, decode(origin, stream), stop)
-	case seekable != nil && len(stream.layers) == 0:
-		r.binary(f, io.NewSectionReader(seekable, 0, f.size()), f.size(), raw.reach)
-	default:
-		r.spooled(f, stream, raw)
-	}
+	in.meter.Reader = c.Reader
+	in.read(f, content{in.meter, c.whole})
 }
 
 func (r *reader) open(path string) (io.ReadCloser, error) {
@@ -72,32 +72,95 @@ func (r *reader) open(path string) (io.ReadCloser, error) {
 	return io.NopCloser(os.Stdin), nil
 }
 
-// peek returns the bytes that tell the formats apart: fewer of a short file.
-func peek(stream *bufio.Reader) ([]byte, error) {
-	_, err := stream.Peek(container.HeadSize)
-	if err != nil && !errors.Is(err, io.EOF) {
-		return nil, err
+// read yields what a file or a member holds.
+func (in *intake) read(f file, c content) {
+	stream, err := unwrap(in.allowance.buffer(f, c), &in.allowance)
+	defer stream.close()
+	isRaw := len(stream.layers) == 0
+	isBundle := bundle.Recognize(stream.head)
+	switch {
+	case err != nil:
+		in.fail(f.origin, err)
+	case !isPacked(stream.head):
+		text := &Text{Origin: f.origin, File: cmp.Or(f.library, f.path)}
+		text.Marked = isMarked(stream.head)
+		text.Unpacked = !isRaw || f.depth > 0
+		in.emit(text, placedErrors{toUTF8(stream.Reader), f.origin})
+	case c.whole != nil && isRaw:
+		if f.depth == 0 {
+			in.allowance.stored = func() int64 { return f.size }
+		}
+		in.packed(f, io.NewSectionReader(c.whole, stream.skipped, c.whole.Size()-stream.skipped), isBundle)
+	default:
+		in.spooled(f, stream, isBundle)
 	}
-	return stream.Peek(stream.Buffered())
 }
 
-// spooled copies a binary to where it can be read in any order.
-func (r *reader) spooled(f file, stream io.Reader, raw *meter) {
+// spooled copies a binary or an archive to where it can be read in any order.
+func (in *intake) spooled(f file, stream *unwrapped, isBundle bool) {
 	scratch, err := spool.Create()
 	if err != nil {
-		r.fail(f.origin(), err)
+		in.fail(f.origin, err)
 		return
 	}
 	defer scratch.Close() //nolint:errcheck // it vanishes
-	size, err := io.Copy(scratch, stream)
+	// Hiding ReadFrom keeps an error in reading from being put down to the copy.
+	size, err := io.Copy(struct{ io.Writer }{scratch}, stream.Reader)
+	stream.close()
 	if failure := new(fs.PathError); errors.As(err, &failure) && failure.Path == scratch.Name() {
-		err = fmt.Errorf("cannot keep a copy of the binary in %s: %w", filepath.Dir(failure.Path), failure.Err)
-	}
-	if err != nil {
-		r.fail(f.origin(), err)
+		in.fail(f.origin, fmt.Errorf("cannot keep a copy of it in %s: %w", filepath.Dir(failure.Path), failure.Err))
 		return
 	}
-	r.binary(f, io.NewSectionReader(scratch, 0, size), raw.count, func(int64) {})
+	if err != nil {
+		in.unreadable(f, err)
+	}
+	// The members before the cut in a download are still whole.
+	if err == nil || isBundle && in.running() {
+		in.packed(f, io.NewSectionReader(scratch, 0, size), isBundle)
+	}
+}
+
+func (in *intake) packed(f file, data *io.SectionReader, isBundle bool) {
+	if isBundle {
+		in.bundle(f, data)
+	} else {
+		in.binary(f, data)
+	}
+}
+
+func (in *intake) running() bool { return in.reader.running() && !in.exploded }
+
+// emit numbers a text and lends its content to the caller.
+func (in *intake) emit(text *Text, content io.Reader) {
+	if !in.running() {
+		return
+	}
+	in.answered = in.answered || text.Folder != ""
+	lent := &lease{content: content}
+	defer lent.end()
+	if isWholeInput := text.Member == "" && !text.Embedded; isWholeInput {
+		defer in.interrupt()
+	}
+	text.Reader = lent
+	text.Index = in.modules
+	in.stopped = !in.yield(text, nil)
+	in.modules += max(text.Modules, 1)
+}
+
+func (in *intake) fail(origin model.Origin, err error) {
+	if in.running() {
+		in.failures++
+		in.exploded = in.allowance.spent()
+		in.reader.fail(origin, err)
+	}
+}
+
+// unreadable reports a file as a gap if it may hold no PTX at all, and otherwise as an error.
+func (in *intake) unreadable(f file, err error) {
+	if f.optional {
+		err = notRead(f.origin, err)
+	}
+	in.fail(f.origin, err)
 }
 
 // interruptible reads from something that may block for ever, in opening or in
@@ -123,6 +186,7 @@ type meter struct {
 	ctx      context.Context
 	progress *Progress
 	start    int64 // the bytes in earlier files
+	size     int64
 	count    int64
 }
 
@@ -140,9 +204,13 @@ func (m *meter) reach(offset int64) {
 	m.progress.done.Store(m.start + m.count)
 }
 
-// decode returns a reader of UTF-8.
-func decode(origin model.Origin, stream io.Reader) io.Reader {
-	return placedErrors{transform.NewReader(stream, unicode.BOMOverride(transform.Nop)), origin}
+// reachShare is for reading that does not go in the order of the file.
+func (m *meter) reachShare(done, total int64) {
+	m.reach(int64(float64(m.size) * float64(done) / float64(max(total, done, 1))))
+}
+
+func toUTF8(stream io.Reader) io.Reader {
+	return transform.NewReader(stream, unicode.BOMOverride(transform.Nop))
 }
 
 // isMarked reports whether text starts with a byte-order mark, of UTF-8 or UTF-16.

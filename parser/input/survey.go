@@ -1,10 +1,10 @@
 package input
 
 import (
-	"errors"
 	"hash/maphash"
 	"io"
 
+	"ptxview/internal/cubin"
 	"ptxview/model"
 	"ptxview/parser/input/internal/container"
 )
@@ -13,7 +13,9 @@ import (
 type MachineCode struct {
 	model.Origin
 	Target string
-	Group  int // as in [Text], or 0 for a cubin that stands alone
+	File   string // as in [Text]
+	Group  int    // as in [Text], or 0 for a cubin that is in no fat binary
+	Alone  bool   // it is all of its file
 	// Functions holds its kernels, or if it has none, what it exports.
 	Functions []string
 	// Nameless says what the code is, if its functions cannot be told.
@@ -23,12 +25,16 @@ type MachineCode struct {
 
 var digestSeed = maphash.MakeSeed()
 
-func machineCodeOf(data io.ReaderAt, origin model.Origin, entry container.Entry) MachineCode {
-	code := MachineCode{Origin: origin, Target: entry.Target, Group: entry.Group}
+// describe fills in the rest of what a survey hears of an entry. A cubin that could
+// not be opened is nil.
+func (code *MachineCode) describe(data io.ReaderAt, entry container.Entry, opened *cubin.File) {
 	var digest maphash.Hash
 	digest.SetSeed(digestSeed)
 	_, err := io.Copy(&digest, io.NewSectionReader(data, entry.Offset, int64(entry.Stored)))
 	code.Digest = digest.Sum64()
+	if err == nil && opened != nil {
+		code.Functions, err = opened.Functions()
+	}
 	switch {
 	case entry.Kind == container.LTO:
 		code.Nameless = "LTO IR"
@@ -36,25 +42,7 @@ func machineCodeOf(data io.ReaderAt, origin model.Origin, entry container.Entry)
 		code.Nameless = "GPU code of an unknown kind"
 	case entry.Size > maxModule:
 		code.Nameless = "machine code that is too large to look into"
-	case err == nil:
-		code.Functions, err = container.Functions(data, entry)
-	}
-	if err != nil {
+	case err != nil || opened == nil:
 		code.Nameless = "machine code whose kernels cannot be told"
 	}
-	return code
-}
-
-var errMember = errors.New("only objects and fat binaries are read from an archive: take the member out with `ar x`")
-
-// foreignMember returns a gap if an archive's member of another format may hold GPU code.
-func foreignMember(data io.ReaderAt, origin model.Origin, entry container.Entry) error {
-	found, err := sniff(entry.Member, io.NewSectionReader(data, entry.Offset, int64(entry.Stored)), true)
-	switch {
-	case found != nothing || errors.Is(err, errBuried):
-		return notRead(origin, errMember)
-	case err != nil:
-		return notRead(origin, err)
-	}
-	return nil
 }

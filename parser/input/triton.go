@@ -3,7 +3,6 @@ package input
 import (
 	"encoding/json"
 	"fmt"
-	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -16,13 +15,22 @@ import (
 // with the launch settings, and __grp__NAME.json, which lists the files.
 const tritonGroupPrefix = "__grp__"
 
-// isTritonStage reports whether a file in a kernel's folder is only an earlier or a
+// tritonStages returns the files of a kernel's folder that are only an earlier or a
 // later stage of its PTX.
-func isTritonStage(name string, folder []fs.DirEntry) bool {
-	if stem, isCubin := strings.CutSuffix(name, ".cubin"); isCubin {
-		return slices.ContainsFunc(folder, func(entry fs.DirEntry) bool { return entry.Name() == stem+".ptx" })
+func tritonStages(names []string) map[string]bool {
+	if !slices.ContainsFunc(names, func(name string) bool { return strings.HasPrefix(name, tritonGroupPrefix) }) {
+		return nil
 	}
-	return slices.Contains([]string{".json", ".source", ".ttir", ".ttgir", ".llir"}, filepath.Ext(name))
+	stages := map[string]bool{}
+	for _, name := range names {
+		switch extension := filepath.Ext(name); extension {
+		case ".json", ".source", ".ttir", ".ttgir", ".llir":
+			stages[name] = true
+		case ".ptx":
+			stages[strings.TrimSuffix(name, extension)+".cubin"] = true
+		}
+	}
+	return stages
 }
 
 // tritonSettings shape a kernel's machine code or its launch, and do not show in its PTX.
@@ -30,6 +38,8 @@ var tritonSettings = []string{
 	"cluster_dims", "enable_fp_fusion", "global_scratch_size", "launch_cooperative_grid", "launch_pdl",
 	"maxnreg", "num_ctas", "ptx_options", "tmem_size",
 }
+
+const maxMetadata = 1 << 20
 
 // metadataPath returns where Triton would keep the settings of the PTX file at path.
 func metadataPath(path string) string { return strings.TrimSuffix(path, ".ptx") + ".json" }
@@ -40,18 +50,26 @@ func cacheEntry(path string) *model.CacheEntry {
 		return nil
 	}
 	policy := untrusted.Policy{
-		Kind: "a JSON file", Extensions: []string{".json"}, MaxBytes: 1 << 20,
+		Kind: "a JSON file", Extensions: []string{".json"}, MaxBytes: maxMetadata,
 		// A tree of links to a cache has both files in another folder.
 		Folders: []string{filepath.Dir(path), filepath.Dir(realPath(path))},
 	}
-	data, err := policy.Read(metadataPath(path))
+	metadata, err := policy.Read(metadataPath(path))
+	if err != nil {
+		return nil
+	}
+	return parseCacheEntry(metadata, filepath.Base(realPath(filepath.Dir(path))))
+}
+
+// parseCacheEntry returns nil for JSON that is not Triton's.
+func parseCacheEntry(data []byte, hash string) *model.CacheEntry {
 	var launch struct {
 		Warps  int   `json:"num_warps"`
 		Stages int   `json:"num_stages"`
 		Shared int64 `json:"shared"`
 	}
 	var all map[string]any
-	if err != nil || json.Unmarshal(data, &launch) != nil || json.Unmarshal(data, &all) != nil || launch.Warps <= 0 {
+	if json.Unmarshal(data, &launch) != nil || json.Unmarshal(data, &all) != nil || launch.Warps <= 0 {
 		return nil
 	}
 	var settings []string
@@ -61,7 +79,7 @@ func cacheEntry(path string) *model.CacheEntry {
 		}
 	}
 	return &model.CacheEntry{
-		Hash:        filepath.Base(realPath(filepath.Dir(path))),
+		Hash:        hash,
 		Warps:       launch.Warps,
 		Stages:      max(launch.Stages, 0),
 		SharedBytes: max(launch.Shared, 0),

@@ -130,8 +130,8 @@ func existingParent(path string) string {
 }
 
 func sameVersion(a, b file) bool {
-	if a.path != b.path || (a.info == nil) != (b.info == nil) || (a.cache == nil) != (b.cache == nil) {
+	if a.path != b.path || (a.info == nil) != (b.info == nil) || (a.origin.Cache == nil) != (b.origin.Cache == nil) {
 		return false
 	}
-	return a.info == nil || a.size() == b.size() && a.info.ModTime().Equal(b.info.ModTime()) && os.SameFile(a.info, b.info)
+	return a.info == nil || a.size == b.size && a.info.ModTime().Equal(b.info.ModTime()) && os.SameFile(a.info, b.info)
 }

@@ -127,6 +127,9 @@ func parse(ctx context.Context, text *input.Text, options parser.Options) iter.S
 			if err != nil && !errors.As(err, new(*input.Error)) {
 				err = &input.Error{Input: text.Input, Member: text.Member, Err: err}
 			}
+			if err == nil && !text.Embedded {
+				text.Modules = m.Index - text.Index + 1
+			}
 			if !yield(m, err) {
 				return
 			}

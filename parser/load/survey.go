@@ -26,7 +26,7 @@ type survey struct {
 type definition struct{ place, name string }
 
 type group struct {
-	input  string
+	file   string
 	number int
 }
 
@@ -41,11 +41,11 @@ func (s *survey) noteCode(code input.MachineCode) {
 }
 
 func (s *survey) notePTX(m *model.Module, text *input.Text) {
-	folder := filepath.Dir(m.Input)
-	s.groups[group{m.Input, text.Group}] = true
+	folder := filepath.Dir(text.File)
+	s.groups[group{text.File, text.Group}] = true
 	for _, f := range m.Functions {
 		if f.Defined {
-			s.inFile[definition{m.Input, f.Name}] = true
+			s.inFile[definition{text.File, f.Name}] = true
 			s.inFolder[definition{folder, f.Name}] = true
 		}
 	}
@@ -53,10 +53,9 @@ func (s *survey) notePTX(m *model.Module, text *input.Text) {
 
 // uncovered returns the selected functions of some code that have no PTX.
 func (s *survey) uncovered(code input.MachineCode) (names []string) {
-	alone := code.Group == 0 && code.Member == ""
-	folder := filepath.Dir(code.Input)
+	folder := filepath.Dir(code.File)
 	for _, name := range code.Functions {
-		covered := s.inFile[definition{code.Input, name}] || alone && s.inFolder[definition{folder, name}]
+		covered := s.inFile[definition{code.File, name}] || code.Alone && s.inFolder[definition{folder, name}]
 		if !covered && s.selection.Has(&model.Function{Name: name}) {
 			names = append(names, name)
 		}
@@ -77,7 +76,7 @@ func (s *survey) gaps() (gaps []error) {
 	var places []*hidden
 	for _, code := range s.code {
 		functions := s.uncovered(code)
-		nameless := code.Nameless != "" && (code.Group == 0 || !s.groups[group{code.Input, code.Group}])
+		nameless := code.Nameless != "" && (code.Group == 0 || !s.groups[group{code.File, code.Group}])
 		if len(functions) == 0 && !nameless {
 			continue
 		}

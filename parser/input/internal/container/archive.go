@@ -37,24 +37,22 @@ func (w *walk) archive(r region) {
 		if !whole {
 			w.failf("the archive is cut short: the member claims %d bytes, and %d are there", size, body.size())
 		}
-		head, _ := w.read(body, HeadSize)
-		if name == "//" {
+		head, _ := w.read(body, headSize)
+		switch walker := walkerFor(head); {
+		case name == "//":
 			longNames = body
-		} else if walker := walkerFor(head); walker != nil {
-			walker(w, body)
-		} else if w.member != "" && IsWindows(head) {
-			w.member = ""
-			w.emit(Entry{}, ErrWindows)
-			return
-		} else if !isSymbolTable(w.member) {
-			w.emit(Entry{Kind: Foreign, Offset: body.start, Stored: body.size(), Size: body.size()}, nil)
+		case hasPrefix(head, importMagic):
+		case walker != nil:
+			w.object(body, walker)
+		case !isSymbolTable(w.member):
+			w.found(body.entry(Foreign))
 		}
 	}
 }
 
 func (w *walk) damagedArchive(rest region) {
 	w.failf("the archive member at byte %d has a damaged header, so the rest is searched instead", rest.start)
-	w.fatBinaries(rest)
+	w.object(rest, (*walk).fatBinaries)
 }
 
 // memberName resolves a long name, which GNU ar keeps in a table and BSD ar at
@@ -80,5 +78,5 @@ func numberAfter(text, prefix string) (uint64, bool) {
 }
 
 func isSymbolTable(member string) bool {
-	return member == "" || member == "/SYM64" || strings.HasPrefix(member, "__.SYMDEF")
+	return member == "" || strings.HasPrefix(member, "/<") || member == "/SYM64" || strings.HasPrefix(member, "__.SYMDEF")
 }

@@ -1,4 +1,5 @@
-// Package container finds the GPU code in fat binaries, ELF files and archives.
+// Package container finds the GPU code in fat binaries, cubins, ar archives, and the
+// objects, libraries and programs of Linux, Windows and macOS.
 //
 // Every length in a file is checked against the bytes that are there, so time
 // and memory follow the file's real size.
@@ -6,7 +7,6 @@ package container
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"io"
 	"iter"
@@ -15,19 +15,23 @@ import (
 // Kind is the sort of code that an [Entry] holds.
 type Kind uint16
 
-// The kinds, as a fat binary numbers them.
+// The kinds. A fat binary numbers the first three.
 const (
 	PTX  Kind = 1
 	SASS Kind = 2
 	LTO  Kind = 8
-	// Foreign is an archive's member of a format that this package does not know.
-	Foreign Kind = 1 << 15
+	// unknown stands for every kind from here up in a file, so that none passes for the next two.
+	unknown Kind = 1<<15 + iota
+	// Strings is a run of text among a program's data, with a .version in it.
+	Strings
+	// Foreign is an archive's member that is no object: text, say, or another archive.
+	Foreign
 )
 
 // Entry is one piece of GPU code.
 type Entry struct {
 	Kind   Kind
-	Target string // "sm_90a"
+	Target string // "sm_90a", as the header claims
 	Member string // of an archive
 	Source string // the file it was compiled from, when the compiler recorded that
 	// Options are those that the compiler recorded for ptxas.
@@ -39,48 +43,69 @@ type Entry struct {
 	Stored uint64 // their number
 	Size   uint64 // once decompressed, as the header claims
 
-	flags uint64
+	flags     uint64
+	besidePTX bool // its fat binary has a PTX entry
 }
 
-// ErrWindows is for an archive that turns out to be a Windows library.
-var ErrWindows = errors.New("Windows binaries are not read directly: run cuobjdump -ptx FILE | ptxview -") //nolint:staticcheck // a proper noun
+// Compressed reports whether [Open] has to hold the entry in memory.
+func (e Entry) Compressed() bool { return e.flags&(flagLZ4|flagZstd) != 0 }
 
-// IsWindows reports whether head starts a Windows program, library or object.
-func IsWindows(head []byte) bool {
-	// A label may start with MZ, but no NUL follows it.
-	return hasPrefix(head, "MZ") && bytes.IndexByte(head[:min(len(head), HeadSize)], 0) >= 0 ||
-		hasPrefix(head, "\x64\x86") || hasPrefix(head, "\x00\x00\xff\xff\x02")
+// MayHoldPTX reports whether machine code is worth searching for the PTX that line
+// information keeps. Decompressing all of a library's takes ten times as long as its
+// PTX does. So that is spared where a fat binary has PTX of its own, and names no
+// source file, as nvcc does with line information.
+func (e Entry) MayHoldPTX() bool {
+	return e.Kind == SASS && (!e.Compressed() || !e.besidePTX || e.Source != "")
 }
 
-// HeadSize is how many bytes [Recognize] needs.
-const HeadSize = 8
+// headSize is how many bytes tell the formats apart.
+const headSize = 64
 
 // Recognize reports whether a file that starts with head is a container.
 func Recognize(head []byte) bool { return walkerFor(head) != nil || hasPrefix(head, archiveMagic) }
 
-// walkerFor knows the formats that an archive's member can have.
+// walkerFor returns what walks the places where a format keeps its fat binaries.
 func walkerFor(head []byte) func(*walk, region) {
 	switch {
 	case hasPrefix(head, elfMagic):
 		return (*walk).elf
 	case hasPrefix(head, fatMagic):
 		return (*walk).fatBinaries
+	case isWindows(head):
+		return (*walk).windows
+	case hasPrefix(head, machMagic):
+		return func(*walk, region) {} // CUDA has left macOS, so the search will do.
 	}
 	return nil
 }
 
+const machMagic = "\xcf\xfa\xed\xfe"
+
 func hasPrefix(head []byte, magic string) bool { return bytes.HasPrefix(head, []byte(magic)) }
 
-// Entries yields the entries of a container in file order. Damage comes as an
-// error in its place, with only Member set, and the rest follow.
+// Entries yields the entries of a container in three rounds, each in file order:
+//
+//  1. the PTX in the sections for fat binaries, which is what cuobjdump lists;
+//  2. the PTX of fat binaries anywhere else;
+//  3. all other entries, which may repeat that PTX.
+//
+// Damage comes as an error in its place, with only Member set, and the rest follow.
 func Entries(file io.ReaderAt, size int64) iter.Seq2[Entry, error] {
 	return func(yield func(Entry, error) bool) {
-		w, whole := &walk{file: file, yield: yield}, region{0, size}
-		head, _ := w.read(whole, HeadSize)
+		w := &walk{file: file, yield: yield}
+		whole := region{0, size}
+		head, _ := w.read(whole, headSize)
 		if hasPrefix(head, archiveMagic) {
 			w.archive(whole)
 		} else if walker := walkerFor(head); walker != nil {
-			walker(w, whole)
+			w.object(whole, walker)
+		}
+		for _, part := range w.unclaimed {
+			w.member = part.member
+			w.search(part.region)
+		}
+		for _, entry := range w.later {
+			w.stopped = w.stopped || !yield(entry, nil)
 		}
 	}
 }
@@ -98,50 +123,83 @@ func (r region) slice(offset, size uint64) (region, bool) {
 	return region{r.start + int64(offset), r.start + int64(offset+size)}, true
 }
 
-// maxErrors ends the walk through a file that is damaged throughout.
-const maxErrors = 100
+// entry returns an entry for bytes that are stored as they are.
+func (r region) entry(kind Kind) Entry {
+	return Entry{Kind: kind, Offset: r.start, Stored: r.size(), Size: r.size()}
+}
 
+const (
+	// maxErrors ends the walk through a file that is damaged throughout.
+	maxErrors = 100
+	// maxPieces bounds what is remembered from round to round. cuFFT 11.8 has 22,000.
+	maxPieces = 1 << 18
+)
+
+// walk is the state of one call of [Entries].
 type walk struct {
 	file    io.ReaderAt
+	ahead   window
 	yield   func(Entry, error) bool
 	member  string
 	groups  int
 	errors  int
 	stopped bool
+
+	rest      region  // of the current object, after its last claim
+	unclaimed []part  // for the second round
+	later     []Entry // for the third
+	pieces    int
 }
 
-func (w *walk) emit(entry Entry, err error) {
+type part struct {
+	region
+	member string
+}
+
+// object walks one object, and leaves what that does not claim to the search.
+func (w *walk) object(r region, walker func(*walk, region)) {
+	w.rest = r
+	walker(w, r)
+	w.claim(region{r.end, r.end})
+}
+
+// claim keeps the search out of r. Claims come in file order.
+func (w *walk) claim(r region) {
+	before := region{w.rest.start, min(r.start, w.rest.end)}
+	if before.end-before.start >= smallestFind && w.remember() {
+		w.unclaimed = append(w.unclaimed, part{before, w.member})
+	}
+	w.rest.start = max(w.rest.start, r.end)
+}
+
+// remember reports whether there is room for one more piece.
+func (w *walk) remember() bool {
+	w.pieces++
+	if w.pieces > maxPieces {
+		w.fail(fmt.Errorf("the binary has more than %d parts, which is the limit", maxPieces))
+		w.stopped = true
+	}
+	return !w.stopped
+}
+
+func (w *walk) found(entry Entry) {
 	entry.Member = w.member
-	w.stopped = w.stopped || !w.yield(entry, err)
+	if entry.Kind == PTX {
+		w.stopped = w.stopped || !w.yield(entry, nil)
+	} else if w.remember() {
+		w.later = append(w.later, entry)
+	}
+}
+
+func (w *walk) fail(err error) {
+	w.stopped = w.stopped || !w.yield(Entry{Member: w.member}, err)
 }
 
 func (w *walk) failf(format string, args ...any) {
-	w.emit(Entry{}, fmt.Errorf(format, args...))
-	if w.errors++; w.errors == maxErrors {
-		w.emit(Entry{}, fmt.Errorf("gave up after %d errors", maxErrors))
+	w.fail(fmt.Errorf(format, args...))
+	w.errors++
+	if w.errors == maxErrors {
+		w.fail(fmt.Errorf("gave up after %d errors", maxErrors))
 		w.stopped = true
 	}
-}
-
-// read returns the first n bytes of r, and false if r is shorter. A file that
-// can no longer be read ends the walk.
-func (w *walk) read(r region, n uint64) ([]byte, bool) {
-	data := make([]byte, min(n, r.size()))
-	if err := readAt(w.file, data, r.start); err != nil {
-		w.emit(Entry{}, err)
-		w.stopped = true
-		return nil, false
-	}
-	return data, uint64(len(data)) == n
-}
-
-func readAt(file io.ReaderAt, data []byte, offset int64) error {
-	n, err := file.ReadAt(data, offset)
-	switch {
-	case n == len(data):
-		return nil
-	case errors.Is(err, io.EOF):
-		return errors.New("the file shrank while it was being read")
-	}
-	return err
 }

@@ -2,6 +2,7 @@ package container_test
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -120,13 +121,21 @@ func FuzzEntries(f *testing.F) {
 	fat := build.Fat(build.Entry(80, build.Zstd, "k.cu", "ret;ret;ret;"), build.Entry(90, build.LZ4, "", strings.Repeat("ret;", 20)), build.Entry(75, build.Plain, "", "ret;"))
 	f.Add(fat)
 	f.Add(build.ELF(fat, 2))
+	data := build.Named(".rdata", slices.Concat([]byte("// a\n.version 8.0\n"), fat, build.Cubin("k", "ret;")))
+	f.Add(build.Object(data))
+	f.Add(build.WindowsProgram(data, build.Named(".nv_fatb", fat)))
+	f.Add(build.WindowsObject(data, build.Named("__nv_relfatbin", fat)))
 	f.Add(build.Archive(build.Member("//", []byte("long.o/\n")), build.Member("/0", build.ELF(fat, 1)), build.Member("#1/2", append([]byte("ab"), fat...))))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		var end uint64
+		var entries []container.Entry
 		for entry, err := range container.Entries(bytes.NewReader(data), int64(len(data))) {
-			if err != nil {
-				continue
+			if err == nil {
+				entries = append(entries, entry)
 			}
+		}
+		slices.SortStableFunc(entries, func(a, b container.Entry) int { return cmp.Compare(a.Offset, b.Offset) })
+		var end uint64
+		for _, entry := range entries {
 			if uint64(entry.Offset) < end || uint64(entry.Offset)+entry.Stored > uint64(len(data)) {
 				t.Fatalf("%+v lies outside bytes %d to %d", entry, end, len(data))
 			}

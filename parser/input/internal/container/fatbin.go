@@ -44,29 +44,28 @@ const (
 	flagFamily = 0x200000
 )
 
-// decode fills header from the start of r, and reports whether r holds one.
-func (w *walk) decode(r region, order binary.ByteOrder, header any) bool {
-	data, ok := w.read(r, uint64(binary.Size(header)))
-	_, err := binary.Decode(data, order, header)
-	return ok && err == nil
-}
-
 // fatBinaries walks every fat binary in r. The linker pads between them.
 func (w *walk) fatBinaries(r region) {
 	for w.seek(&r, fatMagic) {
-		var header fatHeader
-		if !w.decode(r, binary.LittleEndian, &header) || header.HeaderSize < fatHeaderSize || uint64(header.HeaderSize) > r.size() {
-			w.failf("the fat binary at byte %d has a damaged header", r.start)
-			r.start += int64(len(fatMagic))
-			continue
-		}
-		body, ok := r.slice(uint64(header.HeaderSize), header.Size)
-		if !ok {
-			body = region{r.start + int64(header.HeaderSize), r.end}
-			w.failf("the fat binary at byte %d is cut short: it claims %d bytes, and %d are there", r.start, header.Size, body.size())
-		}
-		r.start = w.entries(body)
+		r.start = w.fatBinary(r)
 	}
+}
+
+// fatBinary walks the one at the start of r, and returns the offset up to which it was sound.
+func (w *walk) fatBinary(r region) int64 {
+	var header fatHeader
+	if !w.decode(r, &header) || header.HeaderSize < fatHeaderSize || uint64(header.HeaderSize) > r.size() {
+		w.claim(r)
+		w.failf("the fat binary at byte %d has a damaged header", r.start)
+		return r.start + int64(len(fatMagic))
+	}
+	body, ok := r.slice(uint64(header.HeaderSize), header.Size)
+	if !ok {
+		body = region{r.start + int64(header.HeaderSize), r.end}
+		w.failf("the fat binary at byte %d is cut short: it claims %d bytes, and %d are there", r.start, header.Size, body.size())
+	}
+	w.claim(region{r.start, body.end})
+	return w.entries(body)
 }
 
 // seek moves the start of r to the next magic, if there is one.
@@ -88,12 +87,13 @@ func (w *walk) seek(r *region, magic string) bool {
 // entries walks one fat binary and returns the offset up to which it was sound.
 func (w *walk) entries(r region) int64 {
 	w.groups++
+	first, hasPTX := len(w.later), false
 	for r.size() > 0 && !w.stopped {
 		if next, _ := w.read(r, uint64(len(fatMagic))); string(next) == fatMagic {
 			break // the fat binary's length took in its neighbour
 		}
 		var header entryHeader
-		if !w.decode(r, binary.LittleEndian, &header) || header.HeaderSize < entryHeaderSize {
+		if !w.decode(r, &header) || header.HeaderSize < entryHeaderSize {
 			w.failf("the entry at byte %d has a damaged header", r.start)
 			break
 		}
@@ -103,16 +103,21 @@ func (w *walk) entries(r region) int64 {
 				header.target(), r.start, header.PaddedSize, r.size()-min(r.size(), uint64(header.HeaderSize)))
 			break
 		}
-		entry := Entry{Kind: header.Kind, Target: header.target(), Offset: payload.start, Stored: payload.size(), Size: payload.size(), flags: header.Flags}
-		if header.Flags&(flagLZ4|flagZstd) != 0 {
+		entry := payload.entry(min(header.Kind, unknown))
+		entry.Target, entry.flags = header.target(), header.Flags
+		if entry.Compressed() {
 			entry.Stored, entry.Size = min(uint64(header.CompressedSize), payload.size()), header.Size
 		}
 		whole := region{r.start, payload.start}
 		entry.Group = w.groups
 		entry.Source = w.textIn(whole, header.SourceOffset, header.SourceSize)
 		entry.Options = w.options(whole, &header)
-		w.emit(entry, nil)
+		w.found(entry)
+		hasPTX = hasPTX || entry.Kind == PTX
 		r.start = payload.end
+	}
+	for i := first; i < len(w.later); i++ {
+		w.later[i].besidePTX = hasPTX
 	}
 	return r.start
 }
@@ -130,10 +135,15 @@ func (w *walk) textIn(header region, offset, size uint32) string {
 func (w *walk) options(whole region, header *entryHeader) string {
 	var place struct{ Offset, Size uint32 }
 	r, ok := whole.slice(uint64(header.OptionsAt), uint64(binary.Size(place)))
-	if !ok || header.Kind != PTX || header.OptionsAt < entryHeaderSize || !w.decode(r, binary.LittleEndian, &place) {
+	if !ok || header.Kind != PTX || header.OptionsAt < entryHeaderSize || !w.decode(r, &place) {
 		return ""
 	}
 	return w.textIn(whole, place.Offset, place.Size)
+}
+
+// isUsual reports whether a header is one that NVIDIA's tools could have written.
+func (h *entryHeader) isUsual() bool {
+	return h.Kind > 0 && h.Kind <= 0xff && h.HeaderSize >= entryHeaderSize && h.HeaderSize <= 1<<16 && h.Arch < 1<<10
 }
 
 func (h *entryHeader) target() string {

@@ -15,11 +15,45 @@ import (
 // take their fast path.
 const slack = 64
 
-// Text returns a PTX entry's text without its padding. The caller must have held
+// Text returns an entry's text without its padding. The caller must have held
 // the entry's Size to its limits.
 func Text(file io.ReaderAt, entry Entry) ([]byte, error) {
 	text, err := unpack(file, entry)
 	return bytes.TrimRight(text, "\x00"), err
+}
+
+// Head returns at least the start of an entry's text, if it can be read. That saves
+// time only under zstd: LZ4 cannot stop early, and is fast anyway.
+func Head(file io.ReaderAt, entry Entry) []byte {
+	const size = 4 << 10
+	if entry.flags&flagZstd == 0 {
+		text, _ := Text(file, entry)
+		return text
+	}
+	decoder, isDecoder := headDecoders.Get().(*zstd.Decoder)
+	if !isDecoder || decoder.Reset(io.NewSectionReader(file, entry.Offset, int64(entry.Stored))) != nil {
+		return nil
+	}
+	defer headDecoders.Put(decoder)
+	head, _ := io.ReadAll(io.LimitReader(decoder, size))
+	return head
+}
+
+// A decoder without concurrency starts no goroutine and needs no Close.
+var headDecoders = sync.Pool{New: func() any {
+	const maxWindow = 16 << 20 // An entry that asks for more is decompressed whole.
+	decoder, _ := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxWindow))
+	return decoder
+}}
+
+// Open returns an entry's bytes. The caller must have held the Size of a compressed one
+// to its limits.
+func Open(file io.ReaderAt, entry Entry) (*io.SectionReader, error) {
+	if !entry.Compressed() {
+		return io.NewSectionReader(file, entry.Offset, int64(entry.Stored)), nil
+	}
+	data, err := unpack(file, entry)
+	return io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data))), err
 }
 
 func unpack(file io.ReaderAt, entry Entry) ([]byte, error) {
@@ -29,7 +63,7 @@ func unpack(file io.ReaderAt, entry Entry) ([]byte, error) {
 	}
 	stored := make([]byte, entry.Stored)
 	err := readAt(file, stored, entry.Offset)
-	if err != nil || entry.flags&(flagLZ4|flagZstd) == 0 {
+	if err != nil || !entry.Compressed() {
 		return stored, err
 	}
 	format, decompress := "LZ4", fromLZ4

@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"ptxview/model"
@@ -87,7 +86,7 @@ func (e *editor) editPTX() {
 }
 
 func isPlainFile(m *model.Module) bool {
-	if m.Input == "-" || m.Embedded || slices.Contains([]string{".gz", ".zst", ".lz4"}, filepath.Ext(m.Input)) {
+	if m.Input == "-" || m.Unpacked {
 		return false
 	}
 	info, err := os.Stat(m.Input)
