@@ -9,12 +9,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"sync"
 
+	"ptxview/internal/cudatool"
 	"ptxview/internal/lazy"
 	"ptxview/model/isa"
 )
@@ -53,7 +52,7 @@ func Find(ctx context.Context, options Options) (*Assembler, error) {
 		return nil, fmt.Errorf("cannot assemble for %q: a GPU is written like sm_90 or sm_90a", options.Arch)
 	}
 	var err error
-	if a.path, err = findAssembler(options.Path); err != nil {
+	if a.path, err = cudatool.Locate("ptxas", options.Path); err != nil {
 		return nil, err
 	}
 	output, err := run(ctx, a.path, []string{"--version"})
@@ -66,61 +65,16 @@ func Find(ctx context.Context, options Options) (*Assembler, error) {
 	return a, nil
 }
 
-func findAssembler(path string) (string, error) {
-	if path == "" {
-		if found, ok := findTool("ptxas"); ok {
-			return found, nil
-		}
-		return "", errors.New("ptxas is not on PATH, or under CUDA_HOME or CUDA_PATH: install the CUDA toolkit, or name it with --ptxas-path")
-	}
-	// As in a shell, a bare name means PATH and never a program in the working folder.
-	found, lookErr := exec.LookPath(path)
-	if lookErr == nil {
-		return filepath.Abs(found)
-	}
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		if found, ok := lookIn(path, "ptxas"); ok {
-			return found, nil
-		}
-		return "", fmt.Errorf("--ptxas-path: there is no ptxas in %s", path)
-	}
-	return "", fmt.Errorf("--ptxas-path: cannot run %s: %w", path, rootCause(lookErr))
-}
-
-func findTool(name string) (string, bool) {
-	if path, err := exec.LookPath(name); err == nil {
-		return path, true
-	}
-	for _, variable := range []string{"CUDA_HOME", "CUDA_PATH"} {
-		if folder := os.Getenv(variable); folder != "" {
-			if path, ok := lookIn(folder, name); ok {
-				return path, true
-			}
-		}
-	}
-	return "", false
-}
-
-func lookIn(folder, name string) (string, bool) {
-	folder, _ = filepath.Abs(folder)
-	for _, path := range []string{filepath.Join(folder, "bin", name), filepath.Join(folder, name)} {
-		if path, err := exec.LookPath(path); err == nil {
-			return path, true
-		}
-	}
-	return "", false
-}
-
 // disassembler prefers the nvdisasm that came with this ptxas.
 func (a *Assembler) disassembler() (string, error) {
 	installed, err := filepath.EvalSymlinks(a.path)
 	if err != nil {
 		installed = a.path
 	}
-	if path, ok := lookIn(filepath.Dir(installed), "nvdisasm"); ok {
+	if path, ok := cudatool.LookIn(filepath.Dir(installed), "nvdisasm"); ok {
 		return path, nil
 	}
-	if path, ok := findTool("nvdisasm"); ok {
+	if path, ok := cudatool.Search("nvdisasm"); ok {
 		return path, nil
 	}
 	return "", errors.New("nvdisasm is not beside ptxas, on PATH, or under CUDA_HOME or CUDA_PATH: install it from the CUDA toolkit")

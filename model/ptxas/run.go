@@ -7,6 +7,8 @@ import (
 	"os/exec"
 	"strings"
 	"time"
+
+	"ptxview/internal/cudatool"
 )
 
 // maxOutput bounds what is kept of each stream. The SASS of a function with
@@ -26,7 +28,7 @@ func (o *output) explain(path string, err error) error {
 		return err
 	}
 	if !exited(err) {
-		return fmt.Errorf("cannot run %s: %w", path, rootCause(err))
+		return fmt.Errorf("cannot run %s: %w", path, cudatool.RootCause(err))
 	}
 	said := strings.TrimSpace(o.stderr.text.String())
 	if said == "" {
@@ -61,11 +63,4 @@ func run(ctx context.Context, path string, args []string, files ...*scratch) (*o
 func exited(err error) bool {
 	var exit *exec.ExitError
 	return errors.As(err, &exit)
-}
-
-func rootCause(err error) error {
-	for errors.Unwrap(err) != nil {
-		err = errors.Unwrap(err)
-	}
-	return err
 }

@@ -3,10 +3,10 @@ package ptxas
 import (
 	"os"
 	"os/exec"
-	"runtime"
 	"slices"
 	"strconv"
-	"syscall"
+
+	"ptxview/internal/cudatool"
 
 	"golang.org/x/sys/unix"
 )
@@ -37,10 +37,5 @@ func runTethered(command *exec.Cmd, files []*scratch) error {
 	for _, file := range files {
 		command.ExtraFiles = append(command.ExtraFiles, file.File)
 	}
-	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}
-	command.Cancel = func() error { return syscall.Kill(-command.Process.Pid, syscall.SIGKILL) }
-	// Pdeathsig follows the thread that started the child, not the process.
-	runtime.LockOSThread()
-	defer runtime.UnlockOSThread()
-	return command.Run()
+	return cudatool.Run(command)
 }

@@ -5,6 +5,8 @@ package ptxas
 import (
 	"os"
 	"os/exec"
+
+	"ptxview/internal/cudatool"
 )
 
 // A scratch is a file for a tool.
@@ -23,4 +25,4 @@ func (s *scratch) discard() {
 	_ = os.Remove(s.Name())
 }
 
-func runTethered(command *exec.Cmd, _ []*scratch) error { return command.Run() }
+func runTethered(command *exec.Cmd, _ []*scratch) error { return cudatool.Run(command) }
