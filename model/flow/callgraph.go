@@ -34,7 +34,11 @@ type CallGraph struct {
 // prototype, it needs those of every function, and otherwise only of the callers.
 func NewCallGraph(table *scope.Table, all []Calls) *CallGraph {
 	g := &CallGraph{table: table}
-	byShape := addressTaken(table, all)
+	byShape := map[string][]*model.Function{}
+	for _, f := range AddressTaken(table, all, table.Module.Variables) {
+		shape := shapeOf(&f.Signature)
+		byShape[shape] = append(byShape[shape], f)
+	}
 	for _, calls := range all {
 		for _, site := range calls.sites {
 			if site.ThroughPrototype() {
@@ -98,26 +102,21 @@ func ScanCalls(f *model.Function, names *scope.Names) Calls {
 	return c
 }
 
-// addressTaken returns, by shape, the device functions that an initialiser or an
-// instruction other than a call names.
-func addressTaken(table *scope.Table, all []Calls) map[string][]*model.Function {
+// AddressTaken returns, in file order, the device functions that some variables'
+// initialisers name, or some bodies' instructions other than calls.
+func AddressTaken(table *scope.Table, all []Calls, variables []*model.Variable) []*model.Function {
 	taken := map[*model.Function]bool{}
 	for _, calls := range all {
 		for _, f := range calls.taken {
 			taken[f] = true
 		}
 	}
-	for _, v := range table.Module.Variables {
+	for _, v := range variables {
 		v.Init.EachName(func(name string) { taken[table.Callee(name)] = true })
 	}
-	byShape := map[string][]*model.Function{}
-	for _, f := range table.Module.Functions {
-		if taken[f] && f.Kind == model.Func {
-			shape := shapeOf(&f.Signature)
-			byShape[shape] = append(byShape[shape], f)
-		}
-	}
-	return byShape
+	return slices.DeleteFunc(slices.Clone(table.Module.Functions), func(f *model.Function) bool {
+		return !taken[f] || f.Kind != model.Func
+	})
 }
 
 // shapeOf spells the sizes of what a signature returns and takes. Types do not

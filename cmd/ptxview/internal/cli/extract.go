@@ -22,19 +22,26 @@ func (a *app) extractCommand() *cobra.Command {
 		Short: "Print the PTX text inside a binary",
 		Long: `Print the PTX modules in a library, an object, an archive or a fat binary exactly as they are stored,
 one after another. A cuobjdump dump gives its modules without the framing.
-With -o each module goes to a file named INPUT.INDEX.MEMBER.TARGET.ptx, and the names are printed.`,
+With -o each module goes to a file named INPUT.INDEX.MEMBER.TARGET.ptx, and the names are printed.
+With --slice a module is cut down to the selected functions and what they need to assemble.`,
 		Example: `  ptxview extract kernels.o --arch sm_90 > kernels.ptx
-  ptxview extract libcurand.so -o curand`,
+  ptxview extract libcurand.so -o curand
+  ptxview extract libcurand.so --arch sm_120 --function 'gen_mtgp<…' --slice --strip-debug > one.ptx`,
 	}
 	e := &extractor{app: a, read: a.newReader(cmd), taken: map[string]bool{}}
 	cmd.Flags().Lookup("function").Usage = "only modules with a function whose mangled or demangled name matches `REGEXP`"
 	asJSON := jsonFlag(cmd)
 	cmd.Flags().StringVarP(&e.folder, "output", "o", "", "write one file for each module into `DIR`")
 	cmd.Flags().BoolVar(&e.force, "force", false, "with -o, replace files that exist; never an input")
+	cmd.Flags().BoolVar(&e.slice, "slice", false, "with --function, only those functions and what they need to assemble")
+	cmd.Flags().BoolVar(&e.stripDebug, "strip-debug", false, "leave out .loc, .file and the debug sections")
 	cobra.CheckErr(cmd.MarkFlagDirname("output"))
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if e.folder == "" && cmd.Flags().Changed("output") {
 			return usageError(cmd, errors.New("-o needs the name of a folder"))
+		}
+		if e.slice && !cmd.Flags().Changed("function") {
+			return usageError(cmd, errors.New("--slice needs --function, to say what to cut out"))
 		}
 		paths, err := e.read.inputs(args)
 		if err != nil {
@@ -55,12 +62,13 @@ With -o each module goes to a file named INPUT.INDEX.MEMBER.TARGET.ptx, and the 
 
 type extractor struct {
 	*app
-	read      *reader
-	json      *export.Document // nil for text
-	folder    string
-	force     bool
-	protected outfile.Options
-	taken     map[string]bool // the file names of this run, in lower case
+	read              *reader
+	json              *export.Document // nil for text
+	folder            string
+	force             bool
+	slice, stripDebug bool
+	protected         outfile.Options
+	taken             map[string]bool // the file names of this run, in lower case
 }
 
 func (e *extractor) run(ctx context.Context, paths []string) error {
@@ -69,6 +77,9 @@ func (e *extractor) run(ctx context.Context, paths []string) error {
 	// What is extracted gets published, so a link must not bring in a file from elsewhere.
 	request.StayInside = true
 	defer e.progress.follow(request.Progress)()
+	if e.slice || e.stripDebug {
+		return e.writeSlices(ctx, request)
+	}
 	for text, err := range request.Texts(ctx) {
 		if err != nil {
 			e.read.report(err)
@@ -82,9 +93,11 @@ func (e *extractor) run(ctx context.Context, paths []string) error {
 	return ctx.Err()
 }
 
+func (e *extractor) toFiles() bool { return e.folder != "" && e.folder != "-" }
+
 func (e *extractor) write(ctx context.Context, text load.Text) error {
 	switch {
-	case e.folder != "" && e.folder != "-":
+	case e.toFiles():
 		return e.writeFile(ctx, text)
 	case e.json != nil:
 		var whole strings.Builder
