@@ -54,6 +54,7 @@ type CacheEntry struct {
 	SharedBytes int64 // dynamic shared memory to launch with
 	// Settings holds whatever else shapes the machine code or the launch, as "maxnreg=128, num_ctas=2".
 	Settings string
+	Options  string // for ptxas
 }
 
 // Module is the outline of one PTX module.
@@ -119,6 +120,24 @@ func (m *Module) Target() string {
 // takes in "sm_90a". An empty arch matches every target.
 func MatchesArch(target, arch string) bool {
 	return arch == "" || target == arch || target == arch+"a" || target == arch+"f"
+}
+
+// Banner returns the comment that opens a module, where compilers name themselves.
+// It is "" if there is none or it cannot be read, and for a nil module.
+func (m *Module) Banner() string {
+	if m == nil || m.Loader == nil {
+		return ""
+	}
+	for _, item := range m.Items {
+		if item.Kind.IsPTX() {
+			break
+		}
+		if item.Kind == CommentItem {
+			text, _ := m.Loader.Text(item.Extent)
+			return text
+		}
+	}
+	return ""
 }
 
 // File returns the path that .file gave to index.

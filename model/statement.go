@@ -1,6 +1,7 @@
 package model
 
 import (
+	"sort"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -97,6 +98,17 @@ type Body struct {
 	// Operands is the storage that the statements' operands share, kept so that a
 	// [Loader] can use it again.
 	Operands []Operand
+}
+
+// InstructionsOn returns the indexes of the instructions that start on a line.
+func (b *Body) InstructionsOn(line int) (found []int) {
+	first := sort.Search(len(b.Statements), func(i int) bool { return b.Statements[i].Line >= line })
+	for i := first; i < len(b.Statements) && b.Statements[i].Line == line; i++ {
+		if b.Statements[i].Kind == Instruction {
+			found = append(found, i)
+		}
+	}
+	return found
 }
 
 // Position returns the line and column of an offset in or after statement s.

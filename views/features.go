@@ -5,6 +5,7 @@ import (
 
 	"ptxview/views/internal/pane"
 	"ptxview/views/internal/pane/changes"
+	"ptxview/views/internal/pane/disassembly"
 	"ptxview/views/internal/pane/editor"
 	"ptxview/views/internal/pane/find"
 	"ptxview/views/internal/pane/follow"
@@ -14,7 +15,9 @@ import (
 	"ptxview/views/internal/pane/memory"
 	"ptxview/views/internal/pane/problems"
 	"ptxview/views/internal/pane/profile"
+	"ptxview/views/internal/pane/registers"
 	"ptxview/views/internal/pane/sources"
+	"ptxview/views/internal/pane/spills"
 	"ptxview/views/internal/pane/table"
 	"ptxview/views/internal/pane/take"
 )
@@ -32,10 +35,14 @@ func (e *explorer) newFeatures() []pane.Feature {
 		profile.New(e),
 		memory.New(e),
 		source.Feature(),
-		machine.SASS(e, assembler),
+		disassembly.New(e, assembler),
+		registers.New(e, assembler),
+		spills.New(e),
 		e.inspector.Feature(),
 		inspector.Floor(e),
 		assembler.Feature(),
+		machine.Occupancy(e),
+		machine.Mix(e),
 		diff.Feature(),
 		e.listing.Feature(),
 		find.New(e),

@@ -2,6 +2,7 @@ package views
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -29,13 +30,18 @@ for name in $(echo "$text" | sed -n 's/.*\.entry \([A-Za-z0-9_]*\).*/\1/p'); do
 done
 `
 	fakeDisassembler = `#!/bin/sh
-cat <<END
-.section .text.k,"ax",@progbits
+for name in k j; do cat <<END
+.section .text.$name,"ax",@progbits
+                                    // |    0000  |
+                                    // |  # 0123  |
 //## File ".nv_debug_ptx_txt", line 7
-/*0000*/ IADD3 R1, R1, 0x1, RZ ;
+/*0000*/ IADD3 R1, R1, 0x1, RZ ;    // |  1  x    |
+/*0010*/ STL [R1], R0 ;             // |  2 vv    |
 //## File ".nv_debug_ptx_txt", line 9
-/*0010*/ @P0 EXIT ;
+/*0020*/ LDL R2, [R1] ;             // |  3  v^:  |
+/*0030*/ @P0 EXIT ;                 // |  1  :    |
 END
+done
 `
 	// Its ten lines are ten registers to the fake.
 	tenLines = header + ".entry k()\n{\n.reg .b32 %r1;\nadd.s32 %r1, %r1, 1;\nmov.b32 %r1, %r1;\nret;\n}\n"
@@ -59,16 +65,60 @@ func atOnce(c *Config) { c.Assemble = true }
 func TestTheAssemblersFiguresReachTheTableAndTheProfile(t *testing.T) {
 	u := open(t, 200, 60, file{"k.ptx", tenLines + strings.Replace(tenLines, " k()", " j()\n", 1)}, withFakeTools(t))
 	u.press("t").hides("regs").shows("A ptxas")
-	u.press("A").shows("regs stack spill-st", "k 3 10 8 4 4", "j 3 11 8 4 4", "ptxas -arch=sm_80")
+	u.press("A").shows("regs stack spill-st", "k 3 10 8 4 4 4", "j 3 11 8 4 4 4", "ptxas -arch=sm_80")
 	u.press("l l enter").shows("Profile of k", "10 registers", "spills 4 B out, 4 B in", "Occupancy on sm_80", "limited by warps")
+	u.shows("Machine code 4 instructions", "local loads 32 1")
 }
 
 func TestTheSASSAndTheListingFollowEachOther(t *testing.T) {
 	u := open(t, 200, 60, file{"k.ptx", tenLines}, withFakeTools(t))
 	u.line(7).press("a").shows("•0000 IADD3")
-	u.press("j").shows("line 8 has no code of its own")
-	u.press("tab j").at("ret").shows("•0010 @P0 EXIT")
+	u.press("tab j j j").at("ret").shows("•0030 @P0 EXIT", "unofficial: End the thread")
 	u.line(1).shows("Move into a function")
+}
+
+func TestALineWithoutSASSShowsTheNearestThatHasSome(t *testing.T) {
+	u := open(t, 200, 60, file{"k.ptx", tenLines}, withFakeTools(t))
+	u.line(8).press("a").shows("line 8 has no code of its own: this is line 9")
+	u.press("tab").shows("unofficial: Load from local memory, 32 bits")
+}
+
+func TestTheSASSCanBeSearched(t *testing.T) {
+	u := open(t, 200, 60, file{"k.ptx", tenLines}, withFakeTools(t))
+	u.line(7).press("a tab").answer("/", "[r1]").shows("[r1] 1 of 2 here", "Store to local memory")
+	u.press("n").at("ret").shows("2 of 2 here")
+	u.press("n").at("add").press("N").at("ret")
+	u.press("esc").hides("of 2 here").shows("0020 LDL")
+	u.answer("/", "HMMA").press("n").shows("Nothing in this function's SASS matches HMMA")
+}
+
+func TestEnterOnAFigureListsTheSpills(t *testing.T) {
+	u := open(t, 200, 60, file{"k.ptx", tenLines}, withFakeTools(t))
+	u.press("t A").press("l l l enter").shows("Spills of k", "1 store, 1 load outside loops on 2 lines of the PTX")
+	u.press("enter j").at("ret").shows("1 load")
+}
+
+func TestTheLiveRegistersAreRealWithTheTools(t *testing.T) {
+	u := open(t, 200, 60, file{"k.ptx", tenLines}, withFakeTools(t))
+	u.press("R").at("ret").shows("peak: 3 live registers", "7 add.s32 %r1, %r1, 1; R1", "9 ret; R2").hides("estimated")
+}
+
+func TestTheLiveRegistersAreEstimatedWithoutThem(t *testing.T) {
+	none := func(c *Config) { c.Assembler.Path = filepath.Join(t.TempDir(), "absent") }
+	u := open(t, 200, 60, sample(t, "matmul.ptx"), none).hides("█")
+	u.press("R").shows("live registers, estimated from the PTX", "█", "from matmul.cu:", "the real count needs ptxas")
+	u.answer("ctrl+p", "graph of live").hides("█")
+}
+
+func TestTheRestWorksWithoutTheDisassembler(t *testing.T) {
+	u := open(t, 200, 60, file{"k.ptx", tenLines}, withFakeTools(t), func(c *Config) {
+		if err := os.WriteFile(filepath.Join(filepath.Dir(c.Assembler.Path), "nvdisasm"), []byte("#!/bin/sh\nexit 3"), 0o700); err != nil {
+			t.Fatal(err)
+		}
+	})
+	u.press("A").shows("There is no machine code:", "nvdisasm failed")
+	u.press("p").shows("10 registers", "spills: 4 B out").hides("Machine code")
+	u.press("enter").shows("the spills cannot be placed")
 }
 
 func TestTheAssemblersErrorsAreMarkedAndListed(t *testing.T) {
@@ -99,5 +149,29 @@ func TestTheRealAssembler(t *testing.T) {
 	u.press("p").shows("10 registers", "Occupancy on sm_80", "limited by warps")
 	u.line(46).press("a").shows("•00c0 FFMA")
 	u.press("tab j").at("st.global.f32")
+	open(t, 200, 80, sample(t, "matmul.ptx"), withIt).press("A p").shows("shared loads 64 2", "Its loops", "Its source lines")
 	openTour(t, withIt, atOnce).press("!").shows("24 ptxas: ")
+}
+
+// compiled opens what nvcc makes of one of the project's sources.
+func compiled(t *testing.T, source string, flags ...string) *user {
+	fixture.Tool(t, "nvdisasm")
+	output := filepath.Join(t.TempDir(), "built")
+	nvcc := exec.CommandContext(t.Context(), fixture.Tool(t, "nvcc"), append(flags, fixture.Sample("src/"+source), "-o", output)...)
+	if said, err := nvcc.CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, said)
+	}
+	return open(t, 80, 24, fileAt(t, output), func(c *Config) { c.Assembler.Path = fixture.Tool(t, "ptxas") })
+}
+
+func TestThreeKeysLeadToTheSourceLineWithTheMostSpills(t *testing.T) {
+	u := compiled(t, "many-registers.cu", "-fatbin", "-lineinfo", "-maxrregcount=32")
+	u.press("A").shows("This function spills 896 B")
+	u.press("p enter").shows("Spills of k", "77 stores, 10 loads outside loops many-registers.cu:3", "in a loop many-registers.cu:6")
+}
+
+func TestTheAssemblersAdviceLeadsTheProfileAndShowsOnItsLine(t *testing.T) {
+	u := compiled(t, "serialised-wgmma.cu", "-ptx", "-arch=sm_90a")
+	u.press("p A").shows("Worth a look", "(C7508)", "(C7517)").hides("registers fewer")
+	u.press("enter").at("setmaxnreg").press("i").shows("ptxas: (C7508)")
 }

@@ -147,6 +147,10 @@ func TestSchemaHoldsWithTheAssembler(t *testing.T) {
 	t.Parallel()
 	assembler := "--ptxas-path=" + fixture.Tool(t, "ptxas")
 	conforms(t, "stats", "", "stats", assembler, fixture.Sample("local.ptx"), fixture.Sample("broken/mistakes.ptx"))
+	conforms(t, "stats", "", "stats", assembler, fixture.Sample("calls.ptx"))
+	fixture.Tool(t, "nvdisasm")
+	spilling := []string{"sass", "--live", "--ptxas-flag=-maxrregcount=24", fixture.Sample("matmul.ptx"), fixture.Sample("calls.ptx")}
+	refusesOtherMembers(t, "sass", conforms(t, "sass", "", spilling...))
 	conforms(t, "diff", "", "diff", assembler, "--ptxas-flag=-O1", fixture.Sample("smooth-before.ptx"), fixture.Sample("smooth-after.ptx"))
 }
 
@@ -163,19 +167,24 @@ func TestSchemaRefusesAnUndescribedMember(t *testing.T) {
 		commands[definition] = append(slices.Clone(variants[len(variants)-1]), before)
 	}
 	commands["search"] = []string{"search", "ld", before}
-	if got, want := slices.Sorted(maps.Keys(commands)), slices.Sorted(maps.Keys(schemas())); !slices.Equal(got, want) {
+	got := append(slices.Collect(maps.Keys(commands)), "sass") // which needs the assembler, and has its test above
+	slices.Sort(got)
+	if want := slices.Sorted(maps.Keys(schemas())); !slices.Equal(got, want) {
 		t.Errorf("the schema describes %q, and the test runs %q", want, got)
 	}
 	for definition, args := range commands {
-		document := conforms(t, definition, "", args...)
-		eachObject(document, definition, func(path string, object map[string]any) {
-			object["undescribed"] = "text"
-			if schemas()[definition].Validate(document) == nil {
-				t.Errorf("%s takes any member", path)
-			}
-			delete(object, "undescribed")
-		})
+		refusesOtherMembers(t, definition, conforms(t, definition, "", args...))
 	}
+}
+
+func refusesOtherMembers(t *testing.T, definition string, document any) {
+	eachObject(document, definition, func(path string, object map[string]any) {
+		object["undescribed"] = "text"
+		if schemas()[definition].Validate(document) == nil {
+			t.Errorf("%s takes any member", path)
+		}
+		delete(object, "undescribed")
+	})
 }
 
 // eachObject visits the objects in a JSON value; in a list, those of the first element.

@@ -38,6 +38,9 @@ func ParseToolkit(name string) (Toolkit, error) {
 		name, toolkits[0].Name, toolkits[len(toolkits)-1].Name)
 }
 
+// NewestPTX returns the last version that the toolkit reads.
+func (t Toolkit) NewestPTX() isa.Version { return t.version }
+
 // makesCodeFor reports whether the toolkit supports a GPU.
 func (t Toolkit) makesCodeFor(gpu isa.Target) bool {
 	const renamed = 101 // to sm_110, in PTX 9.0

@@ -104,7 +104,7 @@ func (u *unit) sharedOrder() (names []string) {
 // assembler's figures and those differ.
 func (f *Function) CompareAssembled() {
 	differs := func(v Figure) bool { return v.Kind == figure.Assembled && v.HasOld && v.HasNew && v.Old != v.New }
-	if f.Status == Same && slices.ContainsFunc(f.Figures(), differs) {
+	if f.Status == Same && (slices.ContainsFunc(f.Figures(), differs) || len(f.MachineChanges()) > 0) {
 		f.changeBecause("ptxas makes other machine code of the same PTX")
 	}
 }

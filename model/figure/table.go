@@ -27,6 +27,9 @@ var otherWords = map[string]string{
 	"instructions": "instruction_count",
 	"params":       "param_bytes",
 	"spills":       "spill_store_bytes",
+	// The columns hold what JSON calls the totals.
+	"total_spill_store_bytes": "spill_store_bytes",
+	"total_spill_load_bytes":  "spill_load_bytes",
 }
 
 // Find returns the column with a key, or the only sensible one for a shorter word

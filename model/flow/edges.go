@@ -2,7 +2,7 @@ package flow
 
 import (
 	"ptxview/model"
-	"ptxview/model/flow/internal/graph"
+	"ptxview/model/internal/graph"
 	"ptxview/model/isa"
 	"ptxview/model/scope"
 )

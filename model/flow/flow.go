@@ -10,7 +10,7 @@ import (
 	"sync"
 
 	"ptxview/model"
-	"ptxview/model/flow/internal/graph"
+	"ptxview/model/internal/graph"
 	"ptxview/model/isa"
 	"ptxview/model/scope"
 )
@@ -65,6 +65,10 @@ func New(names *scope.Names) *Graph {
 func (g *Graph) BlockOf(statement int) int {
 	return sort.Search(len(g.Blocks)-1, func(i int) bool { return g.Blocks[i].End > statement })
 }
+
+// Predecessors returns the blocks that control can come from. Do not change the list. Where very
+// many brx.idx share a list of targets, the later ones count as leading to the first.
+func (g *Graph) Predecessors(block int) []int32 { return g.edges.Predecessors(int32(block)) }
 
 // Unreachable reports whether a statement lies among instructions that no path
 // from the function's entry leads to.

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"ptxview/model"
-	"ptxview/model/flow/internal/graph"
+	"ptxview/model/internal/graph"
 )
 
 // NoLoop is the index of the loop around code that is in none.

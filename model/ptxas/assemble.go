@@ -1,209 +1,179 @@
 package ptxas
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
-	"ptxview/internal/lazy"
 	"ptxview/model"
-	"ptxview/model/isa"
+	"ptxview/model/sass"
 )
 
-// Resources are what one kernel needs once assembled. The stack and the spills
-// are its own, without those of the functions it calls.
-type Resources struct {
-	Registers       int
-	StackBytes      int64
-	SpillStoreBytes int64
-	SpillLoadBytes  int64
-	SharedBytes     int64 // static only
-	Barriers        int   // when HasBarriers
-	HasBarriers     bool
+// Request says what to learn of a module.
+type Request struct {
+	// Functions are those to give figures for, or nil for all. One kernel of a large module
+	// takes a fraction of the time, and has the same figures.
+	Functions []*model.Function
+	Detail    Detail
 }
 
-// Result is what one run of ptxas made of a module.
+// Detail is how much to learn. Each takes in those before it.
+type Detail uint8
+
+// The details.
+const (
+	ResourcesOnly Detail = iota
+	WithTally            // needs nvdisasm, which takes about as long as ptxas
+	WithCode
+	WithLives // runs nvdisasm twice
+)
+
+// Result is what ptxas made of a module. It does not keep the module.
 type Result struct {
 	Arch string // the GPU that the figures are for
-	// Flags are all that shaped the code: "-arch=sm_80", the user's, and "-c" when
-	// it was needed.
+	// Flags are all that shaped the code: "-arch=sm_80", those that the module records,
+	// "-c" when it was needed, and the user's.
 	Flags []string
-	// Notes say why the run differs from what was asked for.
-	Notes   []string
-	Kernels map[string]Resources // by mangled name
-	// Diagnostics are ptxas's errors and warnings, on the input's lines. One that
-	// has no line lands on the function it names, or else on the header.
-	Diagnostics []model.Diagnostic
+	// Notes say how the run may differ from the build, or from what was asked for.
+	Notes []string
+	// LeftOut, unless it is "", says which of the recorded options were not passed on.
+	LeftOut  string
+	Messages []Message // in file order
+	// NoSASS says why there is no machine code, if it was asked for.
+	NoSASS error
+
+	figures map[string]*Figures
+	code    map[string]*sass.Code
+}
+
+// TakeCode returns the machine code of the functions that were asked for, by their names, and
+// forgets it: the figures keep the result, and must stay small. A device function that has a
+// [Figures.Host] has that kernel's code.
+func (r *Result) TakeCode() map[string]*sass.Code {
+	code := r.code
+	r.code = nil
+	return code
+}
+
+// Figures returns those of a function that was asked for, or nil. A device function that
+// no kernel of a whole program calls has none.
+func (r *Result) Figures(f *model.Function) *Figures { return r.figures[f.Name] }
+
+// Caveats returns all that must be said beside the figures.
+func (r *Result) Caveats() []string {
+	caveats := slices.Clone(r.Notes)
+	if r.LeftOut != "" {
+		caveats = append(caveats, r.LeftOut)
+	}
+	return caveats
 }
 
 // ErrRejected means that ptxas found errors. They are in the [Result].
 var ErrRejected = errors.New("ptxas rejected the module")
 
-// Assemble assembles the given kernels of a module, or with none given the whole
-// module. One kernel of a large module takes a fraction of the time, and has the
-// same figures. With [ErrRejected] the result is not nil; every other error says
+// Assemble assembles a module as it was built: with the options that it records, and the
+// assembler's own on top. With [ErrRejected] the result is not nil; every other error says
 // what to do.
-func (a *Assembler) Assemble(ctx context.Context, m *model.Module, kernels ...*model.Function) (*Result, error) {
-	job, err := a.newJob(m)
+func (a *Assembler) Assemble(ctx context.Context, m *model.Module, request Request) (*Result, error) {
+	j, err := a.newJob(ctx, m)
 	if err != nil {
 		return nil, err
 	}
-	defer job.close()
-	return job.assemble(ctx, entryFlags(kernels)...)
+	defer j.close()
+	functions := request.Functions
+	if functions == nil {
+		functions = m.Functions
+	}
+	functions = slices.DeleteFunc(slices.Clone(functions), func(f *model.Function) bool { return !f.Defined })
+
+	result, err := j.assemble(ctx, functions, request.Detail)
+	if err != nil {
+		return result, err
+	}
+	// ptxas drops a function that no kernel calls. Unless the build did too, it is for linking.
+	uncalled := slices.DeleteFunc(functions, func(f *model.Function) bool { return result.Figures(f) != nil })
+	if len(uncalled) > 0 && m.Build == nil && !j.uses(compileOnly) {
+		j.assembleApart(ctx, result, uncalled, request.Detail)
+	}
+	return result, ctx.Err()
 }
 
-var identifier = lazy.Regexp(`^[\w$%]+$`)
-
-// entryFlags narrows a run to some kernels. Where they cannot all be named, the
-// whole module is assembled.
-func entryFlags(kernels []*model.Function) []string {
-	const maxArgument = 24 << 10 // Windows allows 32 KiB for a whole command
-	var names []string
-	for _, kernel := range kernels {
-		if kernel.Kind != model.Entry || !kernel.Defined || !identifier().MatchString(kernel.Name) {
-			return nil
-		}
-		names = append(names, kernel.Name)
+func (j *job) assemble(ctx context.Context, functions []*model.Function, detail Detail) (*Result, error) {
+	kernels := j.calls.kernelsFor(functions)
+	var extra []string
+	if len(kernels) < len(kernelsAmong(j.module.Functions)) {
+		extra = entryFlags(kernels)
 	}
-	if list := strings.Join(names, ","); list != "" && len(list) <= maxArgument {
-		return []string{"--entry=" + list}
+	if detail > ResourcesOnly && !j.uses(deviceDebug) {
+		// It leaves the code as it is. A debug build has the lines already.
+		extra = append(extra, "-lineinfo")
 	}
-	return nil
-}
-
-// A job is one module on its way through the tools.
-type job struct {
-	*Assembler
-	source      *source
-	ptx, cubin  *scratch
-	target      isa.Target
-	relocatable bool
-	notes       []string
-}
-
-func (a *Assembler) newJob(m *model.Module) (*job, error) {
-	j := &job{Assembler: a, target: a.arch}
-	own, ok := isa.ParseTarget(m.Target())
-	if !ok {
-		return nil, errors.New("ptxas needs a whole module, with .version and a .target such as sm_80")
-	}
-	if j.target == (isa.Target{}) {
-		j.target = own
-	}
-	var err error
-	if j.source, err = readSource(m); err != nil {
+	r, err := j.compile(ctx, extra)
+	if r == nil {
 		return nil, err
 	}
-	if j.ptx, err = newScratch("module.ptx"); err == nil {
-		if j.cubin, err = newScratch("module.cubin"); err == nil {
-			if _, err = j.ptx.WriteString(j.source.text); err == nil {
-				return j, nil
-			}
-			j.cubin.discard()
-		}
-		j.ptx.discard()
+	result := j.newResult(ctx, r)
+	if err != nil {
+		return result, err
 	}
-	return nil, fmt.Errorf("cannot write the module for ptxas: %w", err)
-}
 
-func (j *job) close() {
-	j.ptx.discard()
-	j.cubin.discard()
-}
-
-func (j *job) shapingFlags() []string {
-	flags := append([]string{"-arch=" + j.target.String()}, j.flags...)
-	if j.relocatable {
-		flags = append(flags, "-c")
-	}
-	return flags
-}
-
-// assemble runs ptxas, and again when a flag can cure its complaint.
-func (j *job) assemble(ctx context.Context, extra ...string) (*Result, error) {
-	files := []*scratch{j.ptx, j.cubin}
-	for {
-		flags := j.shapingFlags()
-		// The user's flags come after ours, so that one which lacks its value cannot take the output's name.
-		args := slices.Concat([]string{j.ptx.path(files...), "-v", "-o", j.cubin.path(files...)}, extra, flags)
-		output, err := run(ctx, j.path, args, files...)
-		log := output.log()
-		if exited(err) && j.adapt(ctx, log) {
-			continue
+	p := newProgram(j, r, result)
+	for _, kernel := range kernels {
+		if p.own[kernel.Name] == nil {
+			const text = "%s gave no figures for %s with %s: is it ptxas, and does a flag keep it from making code?"
+			return nil, fmt.Errorf(text, j.path, kernel.Names().Plain, strings.Join(result.Flags, " "))
 		}
-		result := &Result{Arch: j.target.String(), Flags: flags, Notes: j.notes}
-		result.read(log, j.source)
-		switch {
-		case ctx.Err() != nil:
-			return nil, ctx.Err()
-		case err == nil:
-			result.countBarriers(j.cubin)
-			return result, nil
-		case exited(err):
-			if advice := j.advise(log); advice != nil {
-				return nil, advice
-			}
-			if slices.ContainsFunc(result.Diagnostics, func(d model.Diagnostic) bool { return d.Severity == model.Error }) {
-				clear(result.Kernels)
-				return result, ErrRejected
+	}
+	if detail > ResourcesOnly && len(p.own) > 0 {
+		result.NoSASS = j.disassemble(ctx, p, detail)
+	}
+	for _, f := range functions {
+		if figures := p.figuresOf(f); figures != nil {
+			result.figures[strings.Clone(f.Name)] = figures
+			if code := p.own[cmp.Or(figures.Host, f.Name)].code; code != nil {
+				result.code[f.Name] = code
 			}
 		}
-		return nil, output.explain(j.path, err)
 	}
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	return result, nil
 }
 
-var (
-	unresolved     = lazy.Regexp(`Unresolved extern function '([^']*)'`)
-	unknownArch    = lazy.Regexp(`Value '([^']*)' is not defined for option 'gpu-name'`)
-	unknownTarget  = lazy.Regexp(`Unsupported \.target '([^']*)'`)
-	unknownVersion = lazy.Regexp(`Unsupported \.version (\S+); current version is '([^']*)'`)
-	wrongArch      = lazy.Regexp(`SM version specified by \.target is higher|Program with \.target '[^']*' cannot be compiled`)
-	badOption      = lazy.Regexp(`(?m)^ptxas fatal\s*: (.*(?:\b[Oo]ption\b|argument expected after).*)$`)
-)
-
-// adapt changes the job to get past a complaint, at most once for each.
-func (j *job) adapt(ctx context.Context, log string) bool {
-	if match := unresolved().FindStringSubmatch(log); match != nil && !j.relocatable {
-		j.relocatable = true
-		j.notes = append(j.notes, fmt.Sprintf("assembled with -c, since %s is defined elsewhere: the figures are before linking", model.Demangle(match[1])))
-		return true
+func (j *job) newResult(ctx context.Context, r *report) *Result {
+	result := &Result{
+		Arch: j.target.String(), Flags: j.shapingFlags(), Notes: slices.Clone(j.notes),
+		Messages: j.place(ctx, r), figures: map[string]*Figures{}, code: map[string]*sass.Code{},
 	}
-	if match := unknownArch().FindStringSubmatch(log); match != nil && match[1] == j.target.String() && j.arch == (isa.Target{}) {
-		if successor, ok := j.successor(ctx, j.target); ok {
-			j.notes = append(j.notes, fmt.Sprintf("assembled for %s, since %s has no %s", successor, j.name(), j.target))
-			j.target = successor
-			return true
-		}
+	if r.arch != "" {
+		result.Arch = r.arch
 	}
-	return false
+	if len(j.leftOut) > 0 {
+		const text = "left out `%.200s` of the options that the build records, so the figures may not be its own: " +
+			"only those known to be safe, which this ptxas takes, are passed on; --ptxas-flag passes any"
+		result.LeftOut = fmt.Sprintf(text, strings.Join(j.leftOut, " "))
+	}
+	return result
 }
 
-// advise explains the failures that lie in the tool or its flags, not the module.
-func (j *job) advise(log string) error {
-	const upgrade = "install a newer CUDA toolkit, or name its ptxas with --ptxas-path"
-	own, _ := isa.ParseTarget(j.source.module.Target())
-	if match := unknownVersion().FindStringSubmatch(log); match != nil {
-		wanted, _ := isa.ParseVersion(match[1])
-		if newest, _ := isa.ParseVersion(match[2]); wanted > newest {
-			return fmt.Errorf("%s is too old: it reads PTX up to %s, and the module is PTX %s; %s", j.name(), match[2], match[1], upgrade)
-		}
+// assembleApart adds the figures that -c gives for some device functions. If that fails they have none.
+func (j *job) assembleApart(ctx context.Context, result *Result, functions []*model.Function, detail Detail) {
+	j.relocatable = true
+	apart, err := j.assemble(ctx, functions, detail)
+	if err != nil {
+		return
 	}
-	if match := unknownArch().FindStringSubmatch(log); match != nil {
-		if j.arch != (isa.Target{}) {
-			return fmt.Errorf("%s does not know %s: choose another --ptxas-arch, or name another ptxas with --ptxas-path", j.name(), match[1])
-		}
-		return fmt.Errorf("%s does not know %s: %s", j.name(), match[1], upgrade)
+	maps.Copy(result.figures, apart.figures)
+	maps.Copy(result.code, apart.TakeCode())
+	if len(apart.figures) > 0 {
+		result.Notes = append(result.Notes, "the functions that no kernel calls were assembled apart, with -c")
 	}
-	if match := unknownTarget().FindStringSubmatch(log); match != nil && match[1] == j.source.module.Target() && own.Known() {
-		return fmt.Errorf("%s is too old for %s: %s", j.name(), own, upgrade)
+	if result.NoSASS == nil {
+		result.NoSASS = apart.NoSASS
 	}
-	if wrongArch().MatchString(log) {
-		return fmt.Errorf("a module for %s cannot be assembled for %s: change --ptxas-arch, or compile it for that GPU", own, j.target)
-	}
-	if match := badOption().FindStringSubmatch(log); match != nil && len(j.flags) > 0 {
-		return fmt.Errorf("%s refuses a --ptxas-flag: %s", j.name(), match[1])
-	}
-	return nil
 }

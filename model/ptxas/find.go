@@ -21,12 +21,12 @@ import (
 // Options say which ptxas to run, and how.
 type Options struct {
 	// Path names ptxas or its folder. When empty, it is looked for on PATH, and
-	// then under CUDA_HOME and CUDA_PATH.
+	// then wherever toolkits and Python packages install it.
 	Path string
 	// Arch, such as "sm_90", is the GPU to assemble for. When empty, it is each
 	// module's own target.
 	Arch string
-	// Flags are passed on, one argument each.
+	// Flags are passed on, one argument each, on top of those that a module records.
 	Flags []string
 }
 
@@ -65,8 +65,8 @@ func Find(ctx context.Context, options Options) (*Assembler, error) {
 	return a, nil
 }
 
-// disassembler prefers the nvdisasm that came with this ptxas.
-func (a *Assembler) disassembler() (string, error) {
+// Disassembler returns the path of nvdisasm, and prefers the one that came with this ptxas.
+func (a *Assembler) Disassembler() (string, error) {
 	installed, err := filepath.EvalSymlinks(a.path)
 	if err != nil {
 		installed = a.path
@@ -77,7 +77,7 @@ func (a *Assembler) disassembler() (string, error) {
 	if path, ok := cudatool.Search("nvdisasm"); ok {
 		return path, nil
 	}
-	return "", errors.New("nvdisasm is not beside ptxas, on PATH, or under CUDA_HOME or CUDA_PATH: install it from the CUDA toolkit")
+	return "", errors.New("nvdisasm is not beside ptxas, " + cudatool.Searched + ": install it from the CUDA toolkit")
 }
 
 // name is how messages call this ptxas.

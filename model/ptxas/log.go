@@ -8,41 +8,69 @@ import (
 	"ptxview/model"
 )
 
+// report is what ptxas -v printed.
+type report struct {
+	arch     string
+	entries  []*entry  // in its order
+	messages []Message // their lines are ptxas's own, or 0
+}
+
+// entry is the figures of one function.
+type entry struct {
+	Resources
+	name   string
+	kernel bool
+	// after is the last kernel that was compiled before a device function, or nil. Unless the
+	// function stands alone, this is the copy of it in that kernel.
+	after *entry
+}
+
 var (
-	// ptxas info    : Used 24 registers, used 1 barriers, 2112 bytes smem
-	// ptxas k.ptx, line 35; error   : Unknown modifier '.xx'
-	logLine      = lazy.Regexp(`^ptxas (?:.*?, line (\d+); )?(info|warning|error|fatal|advisory)\s*:\s*(.*)`)
+	// A line starts with the name that the program was run by:
+	//
+	//	ptxas info    : Used 24 registers, used 1 barriers, 2112 bytes smem
+	//	ptxas-blackwell k.ptx, line 35; error   : Unknown modifier '.xx'
+	logLine      = lazy.Regexp(`^\S.*?(?:, line (\d+);)? (info|warning|error|fatal|advisory)\s*:\s*(.*)`)
 	compiling    = lazy.Regexp(`^Compiling entry function '([^']*)' for '([^']*)'`)
+	bookkeeping  = lazy.Regexp(`^(\d+ bytes |Compile time|Overriding )`)
 	countAndNoun = lazy.Regexp(`(\d+) (registers|barriers|bytes (?:smem|stack frame|spill stores|spill loads))`)
-	lineInText   = lazy.Regexp(`\b((?:on|at|in) line )(\d+)`)
+	messageCode  = lazy.Regexp(`^\((C\d+)\)\s*`)
+	lineInText   = lazy.Regexp(`\s*\b(?:on|at|in|in around) line (\d+)`)
 )
 
-// read takes the figures and the diagnostics from the output of ptxas -v.
-func (r *Result) read(log string, source *source) {
-	r.Kernels = map[string]Resources{}
-	var kernel, described string // "Function properties" also describe callees
-	var resources Resources
+func readLog(log string) *report {
+	r := new(report)
+	var kernel, described *entry
 	for line := range strings.SplitSeq(log, "\n") {
 		match := logLine().FindStringSubmatch(line)
 		if match == nil {
-			if described == kernel {
-				resources.read(line)
+			if described != nil {
+				described.read(line)
 			}
 			continue
 		}
-		number, severity, message := match[1], match[2], strings.TrimSpace(match[3])
-		if severity != "info" || number != "" || strings.Contains(message, "Performance Loss") {
-			r.report(source, number, severity, message)
-		} else if entry := compiling().FindStringSubmatch(message); entry != nil {
-			kernel, r.Arch, resources = entry[1], entry[2], Resources{}
-		} else if name, ok := strings.CutPrefix(message, "Function properties for "); ok {
-			described = name
-		} else if strings.HasPrefix(message, "Used ") && kernel != "" {
-			resources.read(message)
-			r.Kernels[strings.Clone(kernel)], kernel = resources, ""
+		number, severity, text := match[1], match[2], strings.Clone(strings.TrimSpace(match[3]))
+		started := compiling().FindStringSubmatch(text)
+		name, describes := strings.CutPrefix(text, "Function properties for ")
+		switch {
+		case severity != "info" || number != "":
+			r.addMessage(number, severity, text)
+		case started != nil:
+			kernel = &entry{name: started[1], kernel: true}
+			r.arch = started[2]
+		case describes && kernel != nil && name == kernel.name:
+			described = kernel
+		case describes:
+			described = &entry{name: name, after: kernel}
+			r.entries = append(r.entries, described)
+		case strings.HasPrefix(text, "Used ") && kernel != nil:
+			kernel.read(text)
+			r.entries = append(r.entries, kernel)
+		case !bookkeeping().MatchString(text):
+			r.addMessage("", severity, text)
 		}
 	}
-	model.SortDiagnostics(r.Diagnostics)
+	return r
 }
 
 // read takes the figures in one line. ptxas leaves out those that are zero.
@@ -66,22 +94,32 @@ func (r *Resources) read(line string) {
 	}
 }
 
-func (r *Result) report(source *source, number, severity, message string) {
-	if message == "Ptx assembly aborted due to errors" && len(r.Diagnostics) > 0 {
+func (r *report) addMessage(number, severity, text string) {
+	if text == "Ptx assembly aborted due to errors" && len(r.messages) > 0 {
 		return
 	}
-	if match := lineInText().FindStringSubmatch(message); match != nil && number == "" {
-		number, message = match[2], strings.TrimSpace(strings.Replace(message, match[0], "", 1))
-	}
-	d := model.Diagnostic{Severity: model.Warning, Message: message}
+	m := Message{Text: text, Severity: model.Warning}
 	if severity == "error" || severity == "fatal" {
-		d.Severity = model.Error
+		m.Severity = model.Error
 	}
-	if line, err := strconv.Atoi(number); err == nil {
-		d.Line = source.inputLine(line)
-	} else {
-		d.Line = source.lineNamedIn(message)
+	if match := messageCode().FindStringSubmatch(m.Text); match != nil {
+		m.Code = match[1]
+		m.Text = m.Text[len(match[0]):]
 	}
-	d.Column = source.column(d.Line)
-	r.Diagnostics = append(r.Diagnostics, d)
+	if match := lineInText().FindStringSubmatch(m.Text); match != nil && number == "" {
+		number = match[1]
+		m.Text = strings.TrimSpace(strings.Replace(m.Text, match[0], "", 1))
+	}
+	m.Line, _ = strconv.Atoi(number)
+	r.messages = append(r.messages, m)
+}
+
+// firstError returns the message that ended a run, or nil.
+func (r *report) firstError() *Message {
+	for i := range r.messages {
+		if r.messages[i].Severity == model.Error {
+			return &r.messages[i]
+		}
+	}
+	return nil
 }

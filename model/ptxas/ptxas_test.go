@@ -19,6 +19,18 @@ import (
 
 const header = ".version 8.0\n.target sm_80\n.address_size 64\n"
 
+var everything = ptxas.Request{}
+
+// named returns the figures of a function, which must have some.
+func named(t *testing.T, result *ptxas.Result, name string) *ptxas.Figures {
+	t.Helper()
+	figures := result.Figures(&model.Function{Name: name})
+	if figures == nil {
+		t.Fatalf("%s has no figures", name)
+	}
+	return figures
+}
+
 func must(t *testing.T, err error) {
 	t.Helper()
 	if err != nil {
@@ -64,15 +76,15 @@ func TestFiguresEqualTheCorpus(t *testing.T) {
 		}
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			t.Parallel()
-			result, err := assembler.Assemble(t.Context(), parse(t, fixture.Read(t, path)))
+			result, err := assembler.Assemble(t.Context(), parse(t, fixture.Read(t, path)), everything)
 			must(t, err)
 			if !slices.Equal(result.Flags, truth.Args) {
 				t.Errorf("flags are %v, want %v", result.Flags, truth.Args)
 			}
 			for _, f := range truth.Functions {
 				want := ptxas.Resources{Registers: f.Registers, StackBytes: f.Stack, SpillStoreBytes: f.Stores, SpillLoadBytes: f.Loads, SharedBytes: f.Shared, Barriers: f.Barriers, HasBarriers: true}
-				if got := result.Kernels[f.Name]; f.Registers > 0 && got != want {
-					t.Errorf("%s: got %+v, want %+v", f.Name, got, want)
+				if f.Registers > 0 && named(t, result, f.Name).Resources != want {
+					t.Errorf("%s: got %+v, want %+v", f.Name, named(t, result, f.Name), want)
 				}
 			}
 		})
@@ -83,16 +95,17 @@ func TestOneKernelHasTheWholeModulesFigures(t *testing.T) {
 	assembler := find(t, ptxas.Options{})
 	for _, name := range []string{"calls.ptx", "shared.ptx"} {
 		m := parse(t, fixture.Read(t, fixture.Sample(name)))
-		whole, err := assembler.Assemble(t.Context(), m)
+		whole, err := assembler.Assemble(t.Context(), m, everything)
 		must(t, err)
 		for _, f := range m.Functions {
 			if f.Kind != model.Entry {
 				continue
 			}
-			one, err := assembler.Assemble(t.Context(), m, f)
+			one, err := assembler.Assemble(t.Context(), m, ptxas.Request{Functions: []*model.Function{f}})
 			must(t, err)
-			if got, ok := one.Kernels[f.Name]; len(one.Kernels) != 1 || !ok || got != whole.Kernels[f.Name] {
-				t.Errorf("%s: got %+v, want %+v", f.Name, one.Kernels, whole.Kernels[f.Name])
+			got, want := named(t, one, f.Name), named(t, whole, f.Name)
+			if got.Resources != want.Resources || got.TotalSpillStoreBytes != want.TotalSpillStoreBytes {
+				t.Errorf("%s: got %+v, want %+v", f.Name, got, want)
 			}
 		}
 	}
@@ -101,17 +114,17 @@ func TestOneKernelHasTheWholeModulesFigures(t *testing.T) {
 func TestCUDA12(t *testing.T) {
 	assembler := find(t, ptxas.Options{Path: fixture.Tool12(t, "ptxas")})
 	result, err := assembler.Assemble(t.Context(), parse(t, header+`.entry none() { ret; }
-.entry six() { .shared .b32 s[5]; st.volatile.shared.b32 [s], 1; bar.sync 5; ret; }`))
+.entry six() { .shared .b32 s[5]; st.volatile.shared.b32 [s], 1; bar.sync 5; ret; }`), everything)
 	must(t, err)
-	none, six := result.Kernels["none"], result.Kernels["six"]
+	none, six := named(t, result, "none"), named(t, result, "six")
 	if !none.HasBarriers || none.Barriers != 0 || six.Barriers != 6 || six.SharedBytes != 20 || six.Registers == 0 {
-		t.Errorf("got %+v", result.Kernels)
+		t.Errorf("got %+v and %+v", none, six)
 	}
 	for text, want := range map[string]string{
 		".version 9.2\n.target sm_80\n":  "is too old: it reads PTX up to 8.",
 		".version 9.2\n.target sm_110\n": "does not know sm_110: install a newer CUDA toolkit",
 	} {
-		if _, err := assembler.Assemble(t.Context(), parse(t, text)); !strings.Contains(fmt.Sprint(err), want) {
+		if _, err := assembler.Assemble(t.Context(), parse(t, text), everything); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
@@ -127,13 +140,13 @@ func TestErrorsLandOnTheInputsLines(t *testing.T) {
 		"\n.extern .global .b32 v;\n.entry k() { ret; }\n":                            "18:1 warning Unresolved extern variable 'v'",
 		"\n\n.entry k() {\n.shared .b8 s[99999];\nst.volatile.shared.b8 [s], 1;\n}\n": "19:1 error Entry function 'k' uses too much shared data",
 	} {
-		result, err := assembler.Assemble(t.Context(), parse(t, dump+header+dump+header+body))
-		if result == nil || len(result.Diagnostics) != 1 || errors.Is(err, ptxas.ErrRejected) != strings.Contains(want, " error ") {
+		result, err := assembler.Assemble(t.Context(), parse(t, dump+header+dump+header+body), everything)
+		if result == nil || len(result.Messages) != 1 || errors.Is(err, ptxas.ErrRejected) != strings.Contains(want, " error ") {
 			t.Errorf("%q: got %+v and %v", body, result, err)
 			continue
 		}
-		d := result.Diagnostics[0]
-		if got := fmt.Sprintf("%d:%d %s %s", d.Line, d.Column, d.Severity, d.Message); !strings.HasPrefix(got, want) {
+		d := result.Messages[0]
+		if got := fmt.Sprintf("%d:%d %s %s", d.Line, d.Column, d.Severity, d.Text); !strings.HasPrefix(got, want) {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
@@ -141,7 +154,7 @@ func TestErrorsLandOnTheInputsLines(t *testing.T) {
 
 func TestOptionsShapeTheRun(t *testing.T) {
 	m := parse(t, fixture.Read(t, fixture.Sample("matmul.ptx")))
-	result, err := find(t, ptxas.Options{Arch: "sm_90", Flags: []string{"-O1"}}).Assemble(t.Context(), m)
+	result, err := find(t, ptxas.Options{Arch: "sm_90", Flags: []string{"-O1"}}).Assemble(t.Context(), m, everything)
 	must(t, err)
 	if result.Arch != "sm_90" || !slices.Equal(result.Flags, []string{"-arch=sm_90", "-O1"}) {
 		t.Errorf("got %+v", result)
@@ -149,10 +162,14 @@ func TestOptionsShapeTheRun(t *testing.T) {
 	for want, options := range map[string]ptxas.Options{
 		"a module for sm_80 cannot be assembled for sm_75":  {Arch: "sm_75"},
 		"does not know sm_999: choose another --ptxas-arch": {Arch: "sm_999"},
-		"refuses a --ptxas-flag: Unknown option":            {Flags: []string{"--nonsense"}},
-		"refuses a --ptxas-flag":                            {Flags: []string{"-maxrregcount"}},
+		"refuses --ptxas-flag `--nonsense`: Unknown option": {Flags: []string{"--nonsense"}},
+		"refuses --ptxas-flag `-maxrregcount`":              {Flags: []string{"-maxrregcount"}},
+		"refuses --ptxas-flag `-O1 -g`":                     {Flags: []string{"-O1 -g"}},
+		"refuses --ptxas-flag `-dlcm=zz`:":                  {Flags: []string{"-O1", "-dlcm=zz", "-w"}},
+		"refuses --ptxas-flag `stray`:":                     {Flags: []string{"stray"}},
+		"gave no figures for":                               {Flags: []string{"--version"}},
 	} {
-		if _, err := find(t, options).Assemble(t.Context(), m); !strings.Contains(fmt.Sprint(err), want) {
+		if _, err := find(t, options).Assemble(t.Context(), m, everything); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
@@ -161,34 +178,10 @@ func TestOptionsShapeTheRun(t *testing.T) {
 func TestDroppedTargetsGetASuccessor(t *testing.T) {
 	assembler := find(t, ptxas.Options{})
 	for target, want := range map[string]string{"sm_52": "sm_75", "compute_80": "sm_80", "sm_82": "sm_90", "sm_101a": "sm_110a"} {
-		result, err := assembler.Assemble(t.Context(), parse(t, ".version 9.0\n.target "+target+"\n.address_size 64\n.entry k() { ret; }"))
+		result, err := assembler.Assemble(t.Context(), parse(t, ".version 9.0\n.target "+target+"\n.address_size 64\n.entry k() { ret; }"), everything)
 		if err != nil || result.Arch != want || (len(result.Notes) == 0) != (target == "compute_80") {
 			t.Errorf("%s: got %+v and %v", target, result, err)
 		}
-	}
-}
-
-func TestSASSKnowsItsPTXLines(t *testing.T) {
-	fixture.Tool(t, "nvdisasm")
-	text := "a warning above the header\n" + fixture.Read(t, fixture.Sample("saxpy.ptx"))
-	m, lines := parse(t, text), strings.Split(text, "\n")
-	sass, err := find(t, ptxas.Options{}).Disassemble(t.Context(), m, m.Functions[0])
-	must(t, err)
-	for machine, ptx := range map[string]string{"FFMA": "fma.rn.f32", "STG": "st.global", "LDG": "ld.global"} {
-		i := slices.IndexFunc(sass.Rows, func(row ptxas.Row) bool { return strings.HasPrefix(row.Text, machine) })
-		if i < 0 || sass.Rows[i].Address != 16*i || !strings.Contains(lines[sass.Rows[i].Line-1], ptx) {
-			t.Errorf("no %s from %s in %+v", machine, ptx, sass.Rows)
-		}
-	}
-}
-
-func TestSASSOfADeviceFunction(t *testing.T) {
-	fixture.Tool(t, "nvdisasm")
-	m := parse(t, header+".visible .func (.reg .f32 y) f(.reg .f32 x) {\nex2.approx.ftz.f32 y, x;\nret;\n}\n")
-	sass, err := find(t, ptxas.Options{}).Disassemble(t.Context(), m, m.Functions[0])
-	must(t, err)
-	if !slices.ContainsFunc(sass.Rows, func(row ptxas.Row) bool { return strings.HasPrefix(row.Text, "MUFU.EX2") && row.Line == 5 }) {
-		t.Errorf("got %+v", sass.Rows)
 	}
 }
 
@@ -201,10 +194,10 @@ func Example() {
 	}
 	file, _ := os.Open("../../testdata/saxpy.ptx")
 	modules, _ := parser.Parse(file.Name(), file)
-	result, err := assembler.Assemble(ctx, modules[0])
+	result, err := assembler.Assemble(ctx, modules[0], everything)
 	if err != nil {
 		fmt.Println(err)
 		return
 	}
-	fmt.Println(result.Kernels["vector_add"].Registers, "registers with", result.Flags)
+	fmt.Println(result.Figures(modules[0].Functions[1]).Registers, "registers with", result.Flags)
 }

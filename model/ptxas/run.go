@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os/exec"
 	"strings"
 	"time"
@@ -11,8 +12,7 @@ import (
 	"ptxview/internal/cudatool"
 )
 
-// maxOutput bounds what is kept of each stream. The SASS of a function with
-// 110,000 lines has about 20 MB.
+// maxOutput bounds what is kept of a tool's messages, and of a cubin.
 const maxOutput = 256 << 20
 
 type output struct{ stdout, stderr capped }
@@ -49,15 +49,40 @@ func (c *capped) Write(p []byte) (int, error) {
 // run runs a tool to its end. The arguments name files by [scratch.path].
 func run(ctx context.Context, path string, args []string, files ...*scratch) (*output, error) {
 	out := new(output)
+	return out, out.run(ctx, &out.stdout, path, args, files)
+}
+
+// stream runs a tool, and gives its standard output to read as it comes. Its errors are explained.
+func stream(ctx context.Context, path string, args []string, file *scratch, read func(io.Reader) error) error {
+	reader, writer := io.Pipe()
+	defer reader.Close() //nolint:errcheck // it cannot fail
+	out, ended := new(output), make(chan error, 1)
+	go func() {
+		ended <- out.run(ctx, writer, path, args, []*scratch{file})
+		_ = writer.Close()
+	}()
+	readErr := read(reader)
+	_ = reader.Close()
+	runErr := <-ended
+	switch {
+	case readErr != nil:
+		return fmt.Errorf("cannot read what %s prints: %w", path, readErr)
+	case runErr != nil:
+		return out.explain(path, runErr)
+	}
+	return nil
+}
+
+func (o *output) run(ctx context.Context, stdout io.Writer, path string, args []string, files []*scratch) error {
 	command := exec.CommandContext(ctx, path, args...)
-	command.Stdout, command.Stderr = &out.stdout, &out.stderr
+	command.Stdout, command.Stderr = stdout, &o.stderr
 	// A wrapper script's own children may hold the pipes open.
 	command.WaitDelay = time.Second
 	err := runTethered(command, files)
 	if ctx.Err() != nil {
-		return out, ctx.Err()
+		return ctx.Err()
 	}
-	return out, err
+	return err
 }
 
 func exited(err error) bool {

@@ -2,8 +2,8 @@ package ptxas
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"slices"
 	"sync"
 
 	"golang.org/x/sync/semaphore"
@@ -42,6 +42,13 @@ func (s *Scheduler) Tool(ctx context.Context) (*Assembler, error) {
 	return s.tool, err
 }
 
+// ErrNoAssembler matches the error of a run for which there was no ptxas, so that any other would fail too.
+var ErrNoAssembler = errors.New("there is no assembler")
+
+type noAssembler struct{ error }
+
+func (noAssembler) Is(target error) bool { return target == ErrNoAssembler }
+
 // Run is one module on its way through the assembler. It does not keep the module.
 type Run struct {
 	done   chan struct{}
@@ -55,9 +62,9 @@ func (r *Run) Wait() (*Result, error) {
 	return r.result, r.err
 }
 
-// Start assembles the kernels among some functions of a module. It first waits for
+// Start assembles some functions of a module. It first waits for
 // room, which keeps a caller from reading far ahead of the assembler.
-func (s *Scheduler) Start(ctx context.Context, m *model.Module, functions []*model.Function) *Run {
+func (s *Scheduler) Start(ctx context.Context, m *model.Module, request Request) *Run {
 	run := &Run{done: make(chan struct{})}
 	run.err = s.room.Acquire(ctx, 1)
 	if run.err != nil {
@@ -72,24 +79,16 @@ func (s *Scheduler) Start(ctx context.Context, m *model.Module, functions []*mod
 				run.err = fmt.Errorf("internal error: %v", cause)
 			}
 		}()
-		run.result, run.err = s.Now(ctx, m, functions)
+		run.result, run.err = s.Now(ctx, m, request)
 	}()
 	return run
 }
 
 // Now is [Scheduler.Start] for what someone is looking at: it does not wait its turn.
-func (s *Scheduler) Now(ctx context.Context, m *model.Module, functions []*model.Function) (*Result, error) {
+func (s *Scheduler) Now(ctx context.Context, m *model.Module, request Request) (*Result, error) {
 	tool, err := s.Tool(ctx)
 	if err != nil {
-		return nil, err
+		return nil, noAssembler{err}
 	}
-	kernels := kernelsAmong(functions)
-	if len(kernels) == len(kernelsAmong(m.Functions)) {
-		return tool.Assemble(ctx, m)
-	}
-	return tool.Assemble(ctx, m, kernels...)
-}
-
-func kernelsAmong(functions []*model.Function) []*model.Function {
-	return slices.DeleteFunc(slices.Clone(functions), func(f *model.Function) bool { return f.Kind != model.Entry || !f.Defined })
+	return tool.Assemble(ctx, m, request)
 }

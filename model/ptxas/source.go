@@ -11,11 +11,10 @@ import (
 // source is the text that ptxas is given, and the way back from its lines to the
 // input's.
 type source struct {
-	module   *model.Module
-	extent   model.Extent
-	text     string
-	lines    []string       // split on first use
-	declared map[string]int // the line of each name, gathered on first use
+	module *model.Module
+	extent model.Extent
+	text   string
+	lines  []string // split on first use
 }
 
 // lineMarker matches the preprocessor's "#line 5 "k.cu"" and "# 5 "k.cu" 1".
@@ -58,28 +57,4 @@ func (s *source) column(line int) int {
 		return 1 + len(s.lines[i]) - len(strings.TrimLeft(s.lines[i], " \t"))
 	}
 	return 1
-}
-
-var quoted = lazy.Regexp(`'([^']+)'`)
-
-// lineNamedIn returns the line of the function or variable that a message names,
-// or else the header's.
-func (s *source) lineNamedIn(message string) int {
-	if s.declared == nil {
-		s.declared = map[string]int{}
-		for _, variable := range s.module.Variables {
-			s.declared[variable.Name] = variable.Line
-		}
-		for _, function := range s.module.Functions {
-			if _, seen := s.declared[function.Name]; function.Defined || !seen {
-				s.declared[function.Name] = function.Line
-			}
-		}
-	}
-	for _, match := range quoted().FindAllStringSubmatch(message, -1) {
-		if line, ok := s.declared[match[1]]; ok {
-			return line
-		}
-	}
-	return s.extent.Line
 }

@@ -88,28 +88,11 @@ func Hint(m *model.Module) string {
 		llvm   = "-gline-tables-only (clang), or without TRITON_DISABLE_LINE_INFO (Triton)"
 	)
 	flags := nvidia + ", or " + llvm
-	switch banner := banner(m); {
+	switch banner := m.Banner(); {
 	case strings.Contains(banner, "NVVM"):
 		flags = nvidia
 	case strings.Contains(banner, "LLVM"):
 		flags = llvm
 	}
 	return "compile with " + flags
-}
-
-// banner returns the comment that opens a module.
-func banner(m *model.Module) string {
-	if m == nil || m.Loader == nil {
-		return ""
-	}
-	for _, item := range m.Items {
-		if item.Kind.IsPTX() {
-			break
-		}
-		if item.Kind == model.CommentItem {
-			text, _ := m.Loader.Text(item.Extent) // With no banner the hint names every compiler.
-			return text
-		}
-	}
-	return ""
 }

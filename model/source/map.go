@@ -109,6 +109,18 @@ type Group struct {
 	Statements []int
 }
 
+// Location returns the group's line as inlined at its caller, or nil for the zero Line.
+func (g Group) Location() *Location {
+	if g.Line == (Line{}) {
+		return nil
+	}
+	at := &Location{Line: g.Line}
+	if g.Caller != (Line{}) {
+		at.InlinedAt = &Location{Line: g.Caller}
+	}
+	return at
+}
+
 // Group sorts statements by their source line, in the order of the function's
 // own source. A line that was inlined at several of those has a group for each.
 func (m *Map) Group(statements []int) []Group {

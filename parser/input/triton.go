@@ -84,5 +84,15 @@ func parseCacheEntry(data []byte, hash string) *model.CacheEntry {
 		Stages:      max(launch.Stages, 0),
 		SharedBytes: max(launch.Shared, 0),
 		Settings:    strings.Join(settings, ", "),
+		Options:     tritonOptions(all),
 	}
+}
+
+// tritonOptions returns those that Triton gives ptxas for some settings.
+func tritonOptions(settings map[string]any) string {
+	options, _ := settings["ptx_options"].(string)
+	if settings["enable_fp_fusion"] == false {
+		return "--fmad=false " + options
+	}
+	return options
 }

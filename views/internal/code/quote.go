@@ -48,6 +48,15 @@ func QuoteSource(sources *workspace.Sources, m *model.Module, at *source.Locatio
 	return line
 }
 
+// QuoteGroup is [QuoteSource] for the heading of some statements, which may have no line of their own.
+func QuoteGroup(sources *workspace.Sources, m *model.Module, at *source.Location) paint.Line {
+	line := QuoteSource(sources, m, at)
+	if at.Number == 0 {
+		line = line.Add(paint.Faint, "(no line of its own)")
+	}
+	return line
+}
+
 // Loop says "loop of 45: 32 fma, 8 ld, 2 add".
 func Loop(graph *flow.Graph, loop int) paint.Line {
 	name := "loop"

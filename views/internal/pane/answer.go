@@ -98,6 +98,12 @@ func (r Report) open(show func(Pane)) {
 	})
 }
 
+// ProfileName is the name of the report that features add their sections to.
+const ProfileName = "Profile"
+
+// Is reports whether the report has a name.
+func (r *Report) Is(name string) bool { return r.name == name }
+
 // Place returns where the cursor's entry leads, or else the function.
 func (r *Report) Place() (workspace.Place, bool) {
 	if at, ok := r.List.Place(); ok {
@@ -162,9 +168,6 @@ func groupHeading(sources *workspace.Sources, m *model.Module, group source.Grou
 			note = "in " + group.Caller.String() + "  " + note
 		}
 	}
-	line := code.QuoteSource(sources, m, at).Indent(1)
-	if group.Line.Number == 0 {
-		line = line.Add(paint.Faint, "(no line of its own)")
-	}
+	line := code.QuoteGroup(sources, m, at).Indent(1)
 	return widget.Entry{Line: line, Right: paint.Dim(note)}
 }

@@ -3,6 +3,7 @@ package pane
 import (
 	"context"
 
+	"ptxview/model/figure"
 	"ptxview/views/internal/paint"
 	"ptxview/views/internal/widget"
 	"ptxview/views/internal/workspace"
@@ -27,6 +28,10 @@ type Feature struct {
 	Inspect func(Statement, *widget.Reading)
 	// Profile gives a section of the profile of an analysed function, whenever that is built.
 	Profile func(*workspace.Page) Section
+	// Remarks gives what is to lead the profile's "Worth a look".
+	Remarks func(*workspace.Page) []Remark
+	// OpenFigure may take enter on a function's figure in the table, and reports whether it did.
+	OpenFigure func(*figure.Column, workspace.Place) bool
 
 	// Close runs as the program ends.
 	Close func()
@@ -73,6 +78,12 @@ type Mark struct {
 	Alert     paint.Line // at the top of the inspector
 	Shade     paint.Shade
 	Urgent    bool // its sign and its note displace those of other features
+}
+
+// Remark is something about a function that is worth a look.
+type Remark struct {
+	Label, Detail string
+	Open          func() // at enter; never nil
 }
 
 // Section is a part of a function's profile. Those of lower rank come first.

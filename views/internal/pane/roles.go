@@ -1,6 +1,8 @@
 package pane
 
 import (
+	"ptxview/model"
+	"ptxview/model/sass"
 	"ptxview/views/internal/code"
 	"ptxview/views/internal/paint"
 	"ptxview/views/internal/widget"
@@ -57,6 +59,17 @@ type (
 
 	// Announcer tells every feature of a change, once the key or the task at hand is done.
 	Announcer interface{ Announce(Change) }
+
+	// Disassembler has the machine code of functions, wherever it comes from. It is no role of the
+	// explorer: a feature offers it to others, and announces [Figures] when code has come.
+	Disassembler interface {
+		// Code returns that of a function with a caption for it, or nil with the reason.
+		Code(*model.Function) (code *sass.Code, words string)
+		// Fetch gets the code of a sheet's function in the background.
+		Fetch(workspace.Sheet)
+		// Await is Fetch for a key, and then calls then, whether or not there is code.
+		Await(sheet workspace.Sheet, then func())
+	}
 
 	// Registry is for the panes that others add to.
 	Registry interface{ Features() []Feature }

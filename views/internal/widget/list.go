@@ -52,6 +52,12 @@ func (l *List) SetBuilder(build Builder) { l.build, l.builtAt = build, 0 }
 // Invalidate has the list built again before it is next used.
 func (l *List) Invalidate() { l.builtAt = 0 }
 
+// Restart has the list built again, with the cursor where it first was.
+func (l *List) Restart() {
+	l.Rewind()
+	l.Entries, l.builtAt, l.started = nil, 0, false
+}
+
 // Refresh brings the list up to the input and its figures.
 func (l *List) Refresh() {
 	l.Invalidate()
@@ -134,7 +140,7 @@ func (l *List) Panel(width, height int, focused bool) paint.Panel {
 	panel := l.Rows(len(l.Entries), height, focused, func(i int) paint.Row {
 		e := &l.Entries[i]
 		if e.Draw != nil {
-			return paint.Row{Line: e.Draw(width)}
+			return paint.Row{Line: paint.Between(e.Draw(width), e.Right, width)}
 		}
 		return paint.Row{Line: paint.Between(e.Line, e.Right, width)}
 	})

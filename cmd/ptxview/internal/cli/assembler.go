@@ -17,9 +17,9 @@ type assemblerFlags struct {
 func newAssemblerFlags(cmd *cobra.Command) *assemblerFlags {
 	f, flags := new(assemblerFlags), cmd.Flags()
 	flags.BoolVar(&f.on, "ptxas", false, "run ptxas for registers, spills and the rest that only it knows")
-	flags.StringVar(&f.options.Path, "ptxas-path", "", "the ptxas to run, as a `FILE` (default: on PATH, or under CUDA_HOME or CUDA_PATH)")
+	flags.StringVar(&f.options.Path, "ptxas-path", "", "the ptxas to run, as a `FILE` (default: on PATH, or where CUDA or Python installs it)")
 	flags.StringVar(&f.options.Arch, "ptxas-arch", "", "assemble for the GPU `sm_NN` and not the module's target")
-	flags.StringArrayVar(&f.options.Flags, "ptxas-flag", nil, "pass `FLAG` to ptxas, to match your build (repeatable)")
+	flags.StringArrayVar(&f.options.Flags, "ptxas-flag", nil, "pass `FLAG` to ptxas, on top of what the build records (repeatable)")
 	return f
 }
 
@@ -33,10 +33,24 @@ func (f *assemblerFlags) scheduler(ctx context.Context) (*assemblies, error) {
 	if !f.wanted() {
 		return nil, nil
 	}
+	as, _, err := f.find(ctx, ptxas.WithTally)
+	return as, err
+}
+
+// require is for what needs the tools whether or not --ptxas was given.
+func (f *assemblerFlags) require(ctx context.Context, detail ptxas.Detail) (*assemblies, error) {
+	as, tool, err := f.find(ctx, detail)
+	if err == nil && detail > ptxas.ResourcesOnly {
+		_, err = tool.Disassembler()
+	}
+	return as, err
+}
+
+func (f *assemblerFlags) find(ctx context.Context, detail ptxas.Detail) (*assemblies, *ptxas.Assembler, error) {
 	scheduler := ptxas.NewScheduler(f.options)
 	tool, err := scheduler.Tool(ctx)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return &assemblies{scheduler: scheduler, version: tool.Version}, nil
+	return &assemblies{scheduler: scheduler, version: tool.Version, detail: detail, said: map[string]bool{}}, tool, nil
 }

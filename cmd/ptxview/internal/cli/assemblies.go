@@ -16,8 +16,10 @@ import (
 type assemblies struct {
 	scheduler *ptxas.Scheduler
 	version   string
+	detail    ptxas.Detail
 	started   []assembly
 	commands  []string
+	said      map[string]bool
 }
 
 type assembly struct {
@@ -25,17 +27,16 @@ type assembly struct {
 	rows []*figure.Row
 }
 
-// start assembles the kernels among some rows of a module.
+// start assembles the functions of some rows of a module.
 func (as *assemblies) start(ctx context.Context, m *model.Module, rows []*figure.Row) {
-	var kernels []*model.Function
+	if as == nil || len(rows) == 0 {
+		return
+	}
+	request := ptxas.Request{Detail: as.detail}
 	for _, r := range rows {
-		if r.Function.Kind == model.Entry {
-			kernels = append(kernels, r.Function)
-		}
+		request.Functions = append(request.Functions, r.Function)
 	}
-	if as != nil && len(kernels) > 0 {
-		as.started = append(as.started, assembly{as.scheduler.Start(ctx, m, kernels), rows})
-	}
+	as.started = append(as.started, assembly{as.scheduler.Start(ctx, m, request), rows})
 }
 
 // finish waits for the runs.
@@ -45,28 +46,62 @@ func (as *assemblies) finish(ctx context.Context, a *app) {
 	}
 	for _, run := range as.started {
 		result, err := run.Wait()
-		if ctx.Err() != nil {
+		if ctx.Err() != nil || !as.report(a, run.rows[0].Module, result, err) {
 			continue
 		}
-		module := run.rows[0].Module
-		if result != nil {
-			for _, d := range result.Diagnostics {
-				a.diagnose(module, d)
-			}
-			for _, note := range result.Notes {
-				a.message(module.Name(), "warning", note)
-			}
+		if result.NoSASS != nil {
+			as.sayOnce(a, "ptxview", "the figures of the machine code are missing: "+result.NoSASS.Error())
 		}
-		if err != nil {
-			a.fail(module.Name(), err)
-			continue
-		}
-		as.commands = append(as.commands, fmt.Sprintf("ptxas %s %s", as.version, strings.Join(result.Flags, " ")))
 		for _, r := range run.rows {
 			if figures := result.Figures(r.Function); figures != nil {
 				r.Set(figures)
 			}
 		}
+	}
+	as.started = nil
+}
+
+// report says what there is to say of a run, and reports whether it gave figures.
+func (as *assemblies) report(a *app, m *model.Module, result *ptxas.Result, err error) bool {
+	if result != nil {
+		for _, message := range result.Messages {
+			a.diagnose(m, message.Diagnostic())
+		}
+		for _, caveat := range result.Caveats() {
+			as.sayOnce(a, m.Name(), caveat)
+		}
+	}
+	if err != nil {
+		a.fail(m.Name(), err)
+		return false
+	}
+	as.commands = append(as.commands, as.command(result))
+	return true
+}
+
+func (as *assemblies) command(result *ptxas.Result) string {
+	return fmt.Sprintf("ptxas %s %s", as.version, strings.Join(result.Flags, " "))
+}
+
+// now assembles some functions for an answer that cannot do without all that was asked for.
+// It has reported any error that it returns.
+func (as *assemblies) now(ctx context.Context, a *app, m *model.Module, functions []*model.Function) (*ptxas.Result, error) {
+	result, err := as.scheduler.Now(ctx, m, ptxas.Request{Functions: functions, Detail: as.detail})
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	if err == nil {
+		err = result.NoSASS
+	}
+	as.report(a, m, result, err)
+	return result, err
+}
+
+// sayOnce keeps a library from repeating a warning for each of its modules.
+func (as *assemblies) sayOnce(a *app, place, warning string) {
+	if !as.said[warning] {
+		as.said[warning] = true
+		a.message(place, "warning", warning)
 	}
 }
 
@@ -77,35 +112,4 @@ func (as *assemblies) notes() []string {
 	}
 	slices.Sort(as.commands)
 	return slices.Compact(slices.Clone(as.commands))
-}
-
-type assembledRecord struct {
-	Arch            string   `json:"arch"`
-	Flags           []string `json:"flags"`
-	Registers       int      `json:"registers"`
-	StackBytes      int64    `json:"stack_bytes"`
-	SpillStoreBytes int64    `json:"spill_store_bytes"`
-	SpillLoadBytes  int64    `json:"spill_load_bytes"`
-	SharedBytes     int64    `json:"shared_bytes"`
-	Barriers        *int     `json:"barriers,omitempty"`
-}
-
-// assembledRecordOf returns what ptxas said of a row's kernel, or nil.
-func assembledRecordOf(r *figure.Row) *assembledRecord {
-	if r == nil {
-		return nil
-	}
-	k, ok := figure.Of[*ptxas.Figures](r)
-	if !ok {
-		return nil
-	}
-	record := &assembledRecord{
-		Arch: k.Result.Arch, Flags: k.Result.Flags,
-		Registers: k.Registers, StackBytes: k.StackBytes, SharedBytes: k.SharedBytes,
-		SpillStoreBytes: k.SpillStoreBytes, SpillLoadBytes: k.SpillLoadBytes,
-	}
-	if k.HasBarriers {
-		record.Barriers = &k.Barriers
-	}
-	return record
 }

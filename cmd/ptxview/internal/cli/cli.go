@@ -111,6 +111,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.extractCommand(),
 		a.grepCommand(),
 		a.occupancyCommand(),
+		a.sassCommand(),
 		a.searchCommand(),
 		a.statsCommand(),
 		a.summaryCommand(),

@@ -148,14 +148,14 @@ func (c *comparison) noteDamageIn(modules []*model.Module) {
 	}
 }
 
-// assemble runs ptxas on every kernel of the report. One that is the same may
+// assemble runs ptxas on every function of the report. One that is the same may
 // still take other registers, through its callees or its target.
 func (c *comparison) assemble(ctx context.Context) {
 	var modules []*model.Module
 	rowsOf := map[*model.Module][]*figure.Row{}
 	for _, f := range c.report.Functions {
 		for _, side := range []*diff.Side{&f.Old, &f.New} {
-			if side.Function == nil || side.Function.Kind != model.Entry {
+			if side.Function == nil {
 				continue
 			}
 			if side.Stats == nil {

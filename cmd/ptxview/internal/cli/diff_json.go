@@ -6,6 +6,7 @@ import (
 
 	"ptxview/model/diff"
 	"ptxview/model/export"
+	"ptxview/model/ptxas"
 	"ptxview/model/source"
 )
 
@@ -79,6 +80,8 @@ func (c *comparison) functionRecord(f *diff.Function) (*diffRecord, error) {
 			record.New.Figures[figure.Key] = figure.New
 		}
 	}
+	record.Old.keepOwnSpills()
+	record.New.keepOwnSpills()
 	if f.Status != diff.Changed || c.noHunks {
 		return record, nil
 	}
@@ -113,6 +116,19 @@ func (c *comparison) sideRecord(side diff.Side) *diffSideRecord {
 	record := &diffSideRecord{Place: export.PlaceOf(side.Module, side.Function.Line), Name: side.Function.Name, Figures: map[string]int64{}}
 	record.Assembled = assembledRecordOf(side.Stats)
 	return record
+}
+
+// keepOwnSpills leaves the released members what they were: the table's spills take in the callees'.
+func (r *diffSideRecord) keepOwnSpills() {
+	if r == nil {
+		return
+	}
+	if _, ok := r.Figures[ptxas.SpillStoresColumn.Key]; ok {
+		r.Figures[ptxas.SpillStoresColumn.Key] = r.Assembled.SpillStoreBytes
+	}
+	if _, ok := r.Figures[ptxas.SpillLoadsColumn.Key]; ok {
+		r.Figures[ptxas.SpillLoadsColumn.Key] = r.Assembled.SpillLoadBytes
+	}
 }
 
 func excerptRecordOf(e diff.Excerpt) *excerptRecord {

@@ -109,6 +109,11 @@ func (c *comparison) printFigures(f *diff.Function) {
 			c.printf("%s%-18s %7s → %s\n", indent, figureLabel(v.Column), old, new)
 		}
 	}
+	if changes := f.MachineChanges(); len(changes) > 0 {
+		for line := range strings.Lines(c.wrapped("in the SASS: "+changes.String(), len(indent))) {
+			c.printf("%s%s\n", indent, c.Paint(strings.TrimSpace(line)))
+		}
+	}
 	if len(same) > 0 {
 		for line := range strings.Lines(c.wrapped("still "+strings.Join(same, ", "), len(indent))) {
 			c.printf("%s%s\n", indent, c.Paint(strings.TrimSpace(line), style.Dim))
@@ -121,6 +126,8 @@ func figureLabel(column *figure.Column) string {
 	switch byWidth := accesses == "loads" || accesses == "stores"; {
 	case column.Key == "instruction_count":
 		return "instructions"
+	case column.Key == "sass_count":
+		return "SASS instructions"
 	case byWidth && strings.ContainsAny(column.Heading, "0123456789"):
 		return column.Heading + "-bit " + accesses
 	case byWidth:

@@ -182,9 +182,14 @@ func (c *Changes) figureLine(f *diff.Function) (line paint.Line) {
 	before, hasBefore := workspace.OverlayOf[*ptxas.Figures](c.host.Workspace(), f.Old.Function)
 	after, hasAfter := workspace.OverlayOf[*ptxas.Figures](c.host.Workspace(), f.New.Function)
 	if hasBefore && hasAfter {
-		add(change("registers", int64(before.Registers), int64(after.Registers)))
-		if before.SpillStoreBytes != after.SpillStoreBytes {
-			add(change("spilled bytes", before.SpillStoreBytes, after.SpillStoreBytes))
+		if after.Form == ptxas.Kernel {
+			add(change("registers", int64(before.Registers), int64(after.Registers)))
+		}
+		if before.TotalSpillStoreBytes != after.TotalSpillStoreBytes {
+			add(change("spilled bytes", before.TotalSpillStoreBytes, after.TotalSpillStoreBytes))
+		}
+		if before.SASS != nil && after.SASS != nil {
+			add(change("SASS", int64(before.SASS.Count()), int64(after.SASS.Count())))
 		}
 	}
 	for _, figure := range f.Figures() {

@@ -1,13 +1,11 @@
 package machine
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"strings"
 
 	"ptxview/model"
-	"ptxview/model/occupancy"
 	"ptxview/model/ptxas"
 	"ptxview/views/internal/paint"
 	"ptxview/views/internal/pane"
@@ -16,16 +14,25 @@ import (
 	"ptxview/views/style"
 )
 
-// profile puts what ptxas says of a kernel first once it was asked for, and otherwise last, as a hint.
+// The figures come first, then what is worth a look, and then these, before the counts as written.
+const (
+	occupancyRank = pane.NotesRank + 10
+	mixRank       = pane.NotesRank + 20
+)
+
+// profile puts what ptxas says of a function first once it was asked for, and otherwise last, as a hint.
 func (a *Assembler) profile(page *workspace.Page) pane.Section {
+	if k, known := figuresOf(a.host, page.Function()); known {
+		return pane.Section{Build: func(l *widget.List, width int) {
+			l.AddHeading("Assembled", commandOf(k.Result))
+			l.AddProse(paint.Plain, strings.Join(factsOf(k), paint.Dot), 2, width)
+			for _, caveat := range caveatsOf(k.Result) {
+				l.AddProse(paint.Warning, caveat, 2, width)
+			}
+		}}
+	}
 	if page.Function().Kind != model.Entry {
 		return pane.Section{}
-	}
-	if k, known := a.figures(page.Function()); known {
-		return pane.Section{Build: func(l *widget.List, width int) {
-			addResources(l, k, width)
-			addOccupancy(l, page, k, width)
-		}}
 	}
 	rank, text := 0, "ptxas is running…"
 	if failure := a.progress().failure; failure != nil {
@@ -39,81 +46,42 @@ func (a *Assembler) profile(page *workspace.Page) pane.Section {
 	}}
 }
 
-func addResources(l *widget.List, k *ptxas.Figures, width int) {
-	facts := []string{
-		style.Plural(k.Registers, "register"),
-		style.Bytes(k.SharedBytes) + " static shared",
-		style.Bytes(k.StackBytes) + " stack",
-		fmt.Sprintf("spills %s out, %s in", style.Bytes(k.SpillStoreBytes), style.Bytes(k.SpillLoadBytes)),
+func factsOf(k *ptxas.Figures) (facts []string) {
+	switch k.Form {
+	case ptxas.Inlined:
+		return []string{"inlined into " + model.Demangle(k.Host) + ", whose figures take it in"}
+	case ptxas.Copied:
+		facts = append(facts, "as copied into "+model.Demangle(k.Host))
+	case ptxas.Kernel:
+		facts = append(facts, style.Plural(k.Registers, "register"), style.Bytes(k.SharedBytes)+" static shared")
 	}
+	spills := fmt.Sprintf("spills %s out, %s in", style.Bytes(k.TotalSpillStoreBytes), style.Bytes(k.TotalSpillLoadBytes))
+	if k.TotalSpillStoreBytes+k.TotalSpillLoadBytes > k.SpillStoreBytes+k.SpillLoadBytes {
+		spills += ", with its callees"
+	}
+	facts = append(facts, style.Bytes(k.StackBytes)+" stack", spills)
 	if k.HasBarriers {
 		facts = append(facts, style.Plural(k.Barriers, "barrier"))
 	}
-	l.AddHeading("Assembled", commandOf(k.Result))
-	l.AddProse(paint.Plain, strings.Join(facts, paint.Dot), 2, width)
+	return facts
 }
 
-// blockSize returns the threads that a kernel asks for, or a common choice.
-func blockSize(f *model.Function) (threads int, why string) {
-	bound := cmp.Or(f.Directive(".reqntid"), f.Directive(".maxntid"))
-	if bound == nil {
-		return 256, "as an example"
+// advice returns what ptxas has to say of a function, each leading to its line.
+func (a *Assembler) advice(page *workspace.Page) (remarks []pane.Remark) {
+	const most = 8
+	k, known := figuresOf(a.host, page.Function())
+	if !known {
+		return nil
 	}
-	threads = 1
-	for _, extent := range bound.Values {
-		threads = min(threads*int(min(max(extent, 1), occupancy.MaxThreads)), occupancy.MaxThreads)
+	for _, m := range k.Messages[:min(len(k.Messages), most)] {
+		remarks = append(remarks, pane.Remark{
+			Label:  fmt.Sprint("ptxas, on line ", m.Line),
+			Detail: m.Diagnostic().Message,
+			Open:   func() { a.host.GoTo(workspace.Place{Slot: page.Slot, Line: m.Line}) },
+		})
 	}
-	return threads, "from " + bound.Name
-}
-
-func addOccupancy(l *widget.List, page *workspace.Page, k *ptxas.Figures, width int) {
-	gpu, err := occupancy.For(k.Result.Arch)
-	if err != nil {
-		l.AddProse(paint.Faint, err.Error(), 2, width)
-		return
+	if len(k.Messages) > most {
+		remarks[most-1].Detail += fmt.Sprintf(" (! lists %d more)", len(k.Messages)-most)
 	}
-	threads, why := blockSize(page.Function())
-	launch := occupancy.Launch{Threads: threads, Registers: k.Registers, Shared: k.SharedBytes, Barriers: k.Barriers}
-	note := "with no dynamic shared memory"
-	if cache := page.Module.Cache; cache != nil {
-		launch.Shared += cache.SharedBytes
-		note = "with Triton's " + style.Bytes(cache.SharedBytes) + " of dynamic shared memory"
-	}
-	l.AddHeading("Occupancy on "+gpu.Arch, "by block size, "+note)
-	l.AddLines(occupancyChart(gpu, launch, width)...)
-	r := gpu.Occupancy(launch)
-	var limits []string
-	for _, resource := range r.LimitedBy() {
-		limits = append(limits, string(resource))
-	}
-	text := fmt.Sprintf("At %d threads (%s): %s, %d of %d warps, limited by %s.",
-		threads, why, style.Plural(r.Blocks, "block"), r.Warps, gpu.MaxWarps, strings.Join(limits, " and "))
-	if better, ok := gpu.FewerRegisters(launch); ok {
-		text += fmt.Sprintf(" %s fewer (%d) would fit %s.",
-			style.Plural(launch.Registers-better.Registers, "register"), better.Registers, style.Plural(better.Blocks, "block"))
-	}
-	l.AddProse(paint.Plain, text, 2, width)
-}
-
-// occupancyChart draws a column for each block size, with the launch's own picked out.
-func occupancyChart(gpu occupancy.GPU, launch occupancy.Launch, width int) (lines []paint.Line) {
-	const rows, axis = 4, 7
-	curve := gpu.Curve(launch)
-	cell := max(min((width-axis-1)/len(curve), 3), 1)
-	for row := rows - 1; row >= 0; row-- {
-		line := paint.Dim(style.Pad(fmt.Sprint(100*(row+1)/rows, "% "), -axis))
-		for _, r := range curve {
-			s, eighths := paint.Opcode, min(max(8*rows*r.Warps/gpu.MaxWarps-8*row, 0), 8)
-			if r.Threads-occupancy.WarpSize < launch.Threads && launch.Threads <= r.Threads {
-				s = paint.Accent
-			}
-			line = line.Add(s, style.Pad(strings.Repeat(string([]rune(" ▁▂▃▄▅▆▇█")[eighths]), max(cell-1, 1)), cell))
-		}
-		lines = append(lines, line)
-	}
-	labels := paint.Spaces(axis)
-	for i := 3; i < len(curve); i += 4 {
-		labels = style.Pad(labels, axis+i*cell-1) + fmt.Sprint(curve[i].Threads)
-	}
-	return append(lines, paint.Dim(labels))
+	return remarks
 }

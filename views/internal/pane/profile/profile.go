@@ -31,7 +31,7 @@ func New(host Host) pane.Feature {
 
 // Show opens the profile of the function that the user is at.
 func Show(host Host) {
-	pane.AnswerInReport(host, "Profile", func(_ context.Context, page *workspace.Page) (widget.Builder, error) {
+	pane.AnswerInReport(host, pane.ProfileName, func(_ context.Context, page *workspace.Page) (widget.Builder, error) {
 		if page.Function() == nil {
 			return nil, pane.ErrNoFunction
 		}
@@ -62,18 +62,30 @@ func (p profile) build(l *widget.List, width int) {
 }
 
 func (p profile) addNotes(l *widget.List, width int) {
-	p.addFindings(l, "Worth a look", p.Notes, paint.Warning, width)
+	var remarks []pane.Remark
+	for _, f := range p.host.Features() {
+		if f.Remarks != nil {
+			remarks = append(remarks, f.Remarks(p.page)...)
+		}
+	}
+	before := len(l.Entries)
+	addRemarks(l, "Worth a look", append(remarks, p.remarks(p.Notes)...), paint.Warning, width)
+	if len(remarks) > 0 {
+		// The cursor starts on the first, and a place keeps it there as the text above is wrapped anew.
+		l.Start = before + slices.IndexFunc(l.Entries[before:], func(e widget.Entry) bool { return e.Open != nil })
+		l.Entries[l.Start].Place = new(p.page.Place(0))
+	}
 }
 
 func (p profile) addCounts(l *widget.List, width int) {
 	l.AddHeading("Instruction mix", style.Plural(p.page.Function().InstructionCount, "instruction"))
 	p.addBars(l, commonest(p.Mix), paint.Opcode, width)
 	if len(p.Accesses) > 0 {
-		l.AddHeading("Memory accesses", "by bits a thread")
+		l.AddHeading("Memory accesses", "as written, by bits a thread")
 		p.addBars(l, p.Accesses, paint.Memory, width)
 	}
 	p.addLoops(l)
-	p.addFindings(l, "Launch bounds", p.Bounds, paint.Directive, width)
+	addRemarks(l, "Launch bounds", p.remarks(p.Bounds), paint.Directive, width)
 }
 
 // commonest joins the rare opcodes into one row.
@@ -100,12 +112,19 @@ func (p profile) lister(f stats.Finding) func() {
 	}
 }
 
-func (p profile) addFindings(l *widget.List, heading string, findings []stats.Finding, s paint.Style, width int) {
+func (p profile) remarks(written []stats.Finding) (findings []pane.Remark) {
+	for _, f := range written {
+		findings = append(findings, pane.Remark{Label: f.Label, Detail: f.Detail, Open: p.lister(f)})
+	}
+	return findings
+}
+
+func addRemarks(l *widget.List, heading string, findings []pane.Remark, s paint.Style, width int) {
 	if len(findings) > 0 {
 		l.AddHeading(heading, "")
 	}
 	for _, f := range findings {
-		l.Add(widget.Entry{Line: paint.Text(s, "  "+f.Label), Open: p.lister(f)})
+		l.Add(widget.Entry{Line: paint.Text(s, "  "+f.Label), Open: f.Open})
 		l.AddProse(paint.Faint, f.Detail, 4, min(width, 110))
 	}
 }
@@ -119,9 +138,7 @@ func (p profile) addBars(l *widget.List, findings []stats.Finding, s paint.Style
 		most = max(most, len(f.Statements))
 	}
 	for _, f := range findings {
-		line := paint.Text(paint.Plain, "  "+f.Label).Fit(labels + 2)
-		line = line.Add(paint.Plain, style.Pad(style.Count(len(f.Statements)), -8)+" ")
-		line = line.Add(s, paint.Bar(int64(len(f.Statements)), int64(most), min(width-labels-13, 70)))
+		line := widget.Bar(f.Label, labels, len(f.Statements), most, s, width)
 		l.Add(widget.Entry{Line: line, Open: p.lister(f)})
 	}
 }

@@ -18,6 +18,7 @@ import (
 // Host is what the table needs of the explorer.
 type Host interface {
 	pane.Lister
+	pane.Registry
 	Escape()
 }
 
@@ -232,6 +233,7 @@ func (t *table) Enter() {
 	case !ok:
 	case c == nil:
 		t.host.GoTo(at)
+	case t.openedByAFeature(c, at):
 	case c.Statements == nil && c.Kind != figure.Written:
 		t.showProfile()
 	default:
@@ -244,4 +246,8 @@ func (t *table) Enter() {
 			return c.Statements(&row, page.Code)
 		})
 	}
+}
+
+func (t *table) openedByAFeature(c *figure.Column, at workspace.Place) bool {
+	return slices.ContainsFunc(t.host.Features(), func(f pane.Feature) bool { return f.OpenFigure != nil && f.OpenFigure(c, at) })
 }
