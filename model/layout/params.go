@@ -70,5 +70,36 @@ func SourceTypes(f *model.Function) []string {
 		return nil
 	}
 	slices.Reverse(types)
+	for i := range types {
+		if !Fits(types[i], &f.Params[i]) {
+			return nil
+		}
+	}
 	return types
+}
+
+// IsPointerType reports whether a C++ type is a pointer or a reference.
+func IsPointerType(sourceType string) bool {
+	for _, qualifier := range []string{" restrict", " volatile", " const"} {
+		sourceType = strings.TrimSuffix(sourceType, qualifier)
+	}
+	toFunctionOrArray := strings.Contains(sourceType, " (*)") && !strings.HasSuffix(sourceType, ">")
+	return toFunctionOrArray || strings.HasSuffix(sourceType, "*") || strings.HasSuffix(sourceType, "&")
+}
+
+// builtinBytes holds the sizes of the types that have one size as a parameter of any function.
+var builtinBytes = map[string]int64{"int": 4, "unsigned int": 4, "float": 4, "double": 8, "long long": 8}
+
+// Fits reports whether a parameter can be of a C++ type. A compiler may split one
+// argument and drop another, so that equal numbers of them prove little.
+func Fits(sourceType string, param *model.Variable) bool {
+	size, isSized := param.Size()
+	if !isSized {
+		return true
+	}
+	if IsPointerType(sourceType) {
+		return len(param.Dims) == 0 && size >= 4 && !strings.HasPrefix(param.Type, "f")
+	}
+	want, isBuiltin := builtinBytes[strings.TrimPrefix(sourceType, "const ")]
+	return !isBuiltin || size == want && param.Pointer == nil
 }
