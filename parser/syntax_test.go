@@ -206,3 +206,19 @@ func TestTheSpoolFileGivesTheTextBack(t *testing.T) {
 		t.Error("nothing went to the file")
 	}
 }
+
+func TestSyntaxOfPTX94(t *testing.T) {
+	const text = header + `.entry k() .language "cuda c++", 3 .minperctamemory 64 {
+	.loc 1 2 3
+	.loc_intermediate 1 2 3
+	spdecompress.b8.b2.sp::2:4.x1 {d}, {m}, {c};
+}`
+	modules, err := Parse("new.ptx", strings.NewReader(text))
+	if err != nil || len(modules[0].Diagnostics) > 0 {
+		t.Fatal(err, modules[0].Diagnostics)
+	}
+	f := modules[0].Functions[0]
+	if len(f.Tuning) != 2 || len(f.Mnemonics) != 1 || f.Mnemonics[0].Op.Text != "spdecompress.b8.b2.sp::2:4.x1" {
+		t.Errorf("tuning %v, mnemonics %v", f.Tuning, f.Mnemonics)
+	}
+}

@@ -32,6 +32,10 @@ func inlineAsm(op *isa.Mnemonic, wants []isa.Want) []string {
 	if w.impossible || (op.Reads|op.Writes)&isa.Param != 0 || convertsAddress && op.Semantics.Type.Bits == 32 {
 		return nil
 	}
+	// The manual has .v8 only for 32 bits, and ptxas, which takes less, can crash on it.
+	if op.Name == "ld.global.nc" && op.Semantics.Vector == 8 && op.Semantics.Type.Bits < 32 {
+		return nil
+	}
 	instruction := strings.TrimSpace(op.Text+" "+strings.Join(operands, ", ")) + ";"
 	return slices.Concat(w.declarations, w.statement(op, instruction))
 }

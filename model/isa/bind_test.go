@@ -47,6 +47,8 @@ func TestNeeds(t *testing.T) {
 	for text, want := range map[string]string{
 		"add.s32":                       "1.0 any target",
 		"ld.global.L2::256B.u32":        "7.4 sm_80 or later: .L2::256B",
+		"mbarrier.try_wait.b64":         "7.8 sm_90 or later: mbarrier.try_wait.b64",
+		"multimem.st.v4.e4m3":           "8.6 the sm_100f family, the sm_110f family, sm_120a or sm_121a: multimem.st: .e4m3",
 		"shfl.up.b32":                   "3.0 sm_30 to sm_62: shfl.up.b32",
 		"cvt.rn.satfinite.e4m3x2.f32":   "7.8 sm_89 or later: .e4m3x2",
 		"tcgen05.wait::ld.sync.aligned": "8.6 the sm_100f family or the sm_110f family: tcgen05.wait::ld.sync.aligned",

@@ -132,6 +132,8 @@ func (e *expect) wording() string {
 		return e.addressWording()
 	case e.kind == ArgVector:
 		return fmt.Sprintf("a vector of %d × `.%s`", e.Vector, e.registerName())
+	case e.kind == ArgTargets:
+		return "the label of the directive that declares it"
 	case e.kind != ArgRegister:
 		return kindWordings[e.kind]
 	case e.flags&onlyConstant != 0:

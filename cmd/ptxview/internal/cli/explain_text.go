@@ -42,7 +42,7 @@ func (e *explainer) print(s *subject) {
 		for _, r := range s.Needs.Causes {
 			// The instruction as a whole is the cause that goes without saying.
 			if len(s.Needs.Causes) > 1 || !strings.HasPrefix(r.Cause, s.Title) {
-				rows = append(rows, []string{r.Cause, needsText(r.Needs)})
+				rows = append(rows, []string{r.Cause, partText(r.Needs)})
 			}
 		}
 		e.printRows(rows)
@@ -52,9 +52,20 @@ func (e *explainer) print(s *subject) {
 	}
 }
 
+// partText leaves out the half of its needs that a part of a statement does not set.
+func partText(needs isa.Needs) string {
+	switch {
+	case needs.Targets == isa.AllTargets:
+		return "PTX " + needs.Version.String()
+	case needs.Version == isa.Versions()[0] && needs.Targets != 0:
+		return needs.Targets.String()
+	}
+	return needsText(needs)
+}
+
 func needsText(needs isa.Needs) string {
 	if needs.Targets == 0 {
-		return fmt.Sprintf("PTX %s, and is gone from PTX %s", needs.Version, isa.NewestVersion)
+		return fmt.Sprintf("PTX %s, and today's PTX no longer takes it", needs.Version)
 	}
 	return fmt.Sprintf("PTX %s, %s", needs.Version, needs.Targets)
 }
