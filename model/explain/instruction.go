@@ -32,7 +32,11 @@ func explainInstruction(names *scope.Names, index int) *Explanation {
 	}
 	e.Operands = decoder.describe(names, index, &in.binding)
 	for i := range e.Operands {
-		e.Operands[i].Meaning = cmp.Or(in.vectorMeaning(i), operandMeaning(names, index, &s.Operands[i], in.expected(i)))
+		o := &e.Operands[i]
+		o.Meaning = cmp.Or(in.vectorMeaning(i), operandMeaning(names, index, &s.Operands[i], in.expected(i)))
+		if o.Kind == "address" && o.Meaning != "" {
+			o.Access = 0
+		}
 	}
 	if s.Guard != nil {
 		e.Guard = &Operand{Span: s.Guard.Span, Kind: "register", Role: "guard", Access: isa.Read, Meaning: "runs only where this is true"}
@@ -63,7 +67,11 @@ func withContent(sections []Section) []Section {
 	return slices.DeleteFunc(sections, func(s Section) bool { return len(s.Facts)+len(s.Picture) == 0 })
 }
 
+// needsOf returns nil for a statement that no version takes.
 func needsOf(b *isa.Binding) *Needs {
+	if b.MinVersion() == 0 {
+		return nil
+	}
 	causes := slices.DeleteFunc(b.Requirements(), func(r isa.Requirement) bool {
 		return r.Version <= isa.Versions()[0] && r.Targets == isa.AllTargets
 	})

@@ -17,9 +17,11 @@ type Operand struct {
 	Span model.Span // in the body's text
 	// Kind is "register", "special", "immediate", "symbol", "label", "address",
 	// "vector", "pair", "list" or "sink".
-	Kind    string
-	Role    string     // "unknown" where the instruction has no such operand
-	Access  isa.Access // Read for an address, whose registers are
+	Kind string
+	Role string // "unknown" where the instruction has no such operand
+	// Access is Read for an address, whose registers are. It is left out beside a Meaning
+	// that tells of the memory, so that no store is said to read.
+	Access  isa.Access
 	Memory  isa.Access // what happens to the memory at an address or descriptor
 	Meaning string     // what the text does not show, if anything; a [Decoder] leaves it empty
 }

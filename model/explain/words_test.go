@@ -25,6 +25,14 @@ func TestWords(t *testing.T) {
 	}
 }
 
+func TestAStoreIsNotSaidToRead(t *testing.T) {
+	everything(t, parse(t, ".version 8.0\n.entry k { .reg .b64 a; st.global.u64 [a], a; }"), func(s *model.Statement, _ string, e *explain.Explanation) {
+		if s.Kind == model.Instruction && (e.Operands[0].Access != 0 || !strings.HasSuffix(e.Operands[0].Meaning, "is written")) {
+			t.Errorf("%+v", e.Operands[0])
+		}
+	})
+}
+
 func TestTensorMapIsTracedToItsSpace(t *testing.T) {
 	const kernel = `.version 8.0
 .target sm_90a

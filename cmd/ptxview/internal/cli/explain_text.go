@@ -79,10 +79,7 @@ func operandRows(s *subject) (rows [][]string) {
 		rows = append(rows, []string{"@" + body.Flat(s.Guard.Span), s.Guard.Role, s.Guard.Meaning})
 	}
 	for i, o := range s.Operands {
-		meaning := strings.TrimSuffix(o.Access.String()+"; "+o.Meaning, "; ")
-		if o.Kind == "address" && o.Meaning != "" {
-			meaning = o.Meaning // An address is always read; this says what happens to the memory.
-		}
+		meaning := strings.Trim(o.Access.String()+"; "+o.Meaning, "; ")
 		rows = append(rows, []string{explain.Brief(body, &body.Statements[s.index].Operands[i]), o.Role, meaning})
 	}
 	return rows
