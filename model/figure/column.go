@@ -37,6 +37,12 @@ type Column struct {
 	// Statements returns the instructions behind the figure: those counted, or those
 	// that use the bytes or make the loops. It is nil for a figure that has none.
 	Statements func(*Row, *analysis.Function) []int
+
+	// These two are for limits, and may be nil. Exempt reports that a row rightly has no such figure,
+	// as a device function has no registers. Doubt says why a figure that is within a limit may
+	// still hide one above it, or returns "".
+	Exempt func(*Row) bool
+	Doubt  func(r *Row, limit int64) string
 }
 
 // Reading makes a [Column.Value] that reads one type of overlay. The figure is

@@ -43,6 +43,8 @@ type Result struct {
 	// LeftOut, unless it is "", says which of the recorded options were not passed on.
 	LeftOut  string
 	Messages []Message // in file order
+	// Unlinked says that the figures are those before linking, as with -c.
+	Unlinked bool
 	// NoSASS says why there is no machine code, if it was asked for.
 	NoSASS error
 
@@ -59,8 +61,7 @@ func (r *Result) TakeCode() map[string]*sass.Code {
 	return code
 }
 
-// Figures returns those of a function that was asked for, or nil. A device function that
-// no kernel of a whole program calls has none.
+// Figures returns those of a function that was asked for, or nil if they could not be had.
 func (r *Result) Figures(f *model.Function) *Figures { return r.figures[f.Name] }
 
 // Caveats returns all that must be said beside the figures.
@@ -96,8 +97,13 @@ func (a *Assembler) Assemble(ctx context.Context, m *model.Module, request Reque
 	}
 	// ptxas drops a function that no kernel calls. Unless the build did too, it is for linking.
 	uncalled := slices.DeleteFunc(functions, func(f *model.Function) bool { return result.Figures(f) != nil })
-	if len(uncalled) > 0 && m.Build == nil && !j.uses(compileOnly) {
-		j.assembleApart(ctx, result, uncalled, request.Detail)
+	if len(uncalled) > 0 && m.Build == nil && !j.uses(compileOnly) && !j.assembleApart(ctx, result, uncalled, request.Detail) {
+		return result, ctx.Err()
+	}
+	for _, f := range uncalled {
+		if result.Figures(f) == nil {
+			result.figures[strings.Clone(f.Name)] = &Figures{Form: Dropped, Result: result}
+		}
 	}
 	return result, ctx.Err()
 }
@@ -148,7 +154,8 @@ func (j *job) assemble(ctx context.Context, functions []*model.Function, detail 
 func (j *job) newResult(ctx context.Context, r *report) *Result {
 	result := &Result{
 		Arch: j.target.String(), Flags: j.shapingFlags(), Notes: slices.Clone(j.notes),
-		Messages: j.place(ctx, r), figures: map[string]*Figures{}, code: map[string]*sass.Code{},
+		Unlinked: j.uses(compileOnly), Messages: j.place(ctx, r),
+		figures: map[string]*Figures{}, code: map[string]*sass.Code{},
 	}
 	if r.arch != "" {
 		result.Arch = r.arch
@@ -161,12 +168,12 @@ func (j *job) newResult(ctx context.Context, r *report) *Result {
 	return result
 }
 
-// assembleApart adds the figures that -c gives for some device functions. If that fails they have none.
-func (j *job) assembleApart(ctx context.Context, result *Result, functions []*model.Function, detail Detail) {
+// assembleApart adds the figures that -c gives for some device functions. It reports whether that ran.
+func (j *job) assembleApart(ctx context.Context, result *Result, functions []*model.Function, detail Detail) bool {
 	j.relocatable = true
 	apart, err := j.assemble(ctx, functions, detail)
 	if err != nil {
-		return
+		return false
 	}
 	maps.Copy(result.figures, apart.figures)
 	maps.Copy(result.code, apart.TakeCode())
@@ -176,4 +183,5 @@ func (j *job) assembleApart(ctx context.Context, result *Result, functions []*mo
 	if result.NoSASS == nil {
 		result.NoSASS = apart.NoSASS
 	}
+	return true
 }

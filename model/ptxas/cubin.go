@@ -1,12 +1,13 @@
 package ptxas
 
 import (
-	"bytes"
 	"debug/elf"
 	"encoding/binary"
 	"io"
 	"iter"
 	"strings"
+
+	"ptxview/internal/elffile"
 )
 
 // cubin is what ptxas writes and does not print, by the name of a function with a section of its own.
@@ -23,19 +24,16 @@ type cubinFunction struct {
 }
 
 // readCubin returns nothing for a file that it cannot read: the log has the rest.
-func readCubin(file io.ReaderAt) cubin {
+func readCubin(file *scratch) cubin {
 	const (
 		oldABI                    = 0x33
-		versionAt                 = 20
 		barrierShift, barrierMask = 20, 0x7f
 	)
-	data, err := io.ReadAll(io.NewSectionReader(file, 0, maxOutput))
-	if err != nil || len(data) < versionAt+4 {
+	info, err := file.Stat()
+	if err != nil {
 		return nil
 	}
-	// In place of ELF's version the old ones have CUDA's, which debug/elf refuses.
-	binary.LittleEndian.PutUint32(data[versionAt:], uint32(elf.EV_CURRENT))
-	object, err := elf.NewFile(bytes.NewReader(data))
+	object, err := elffile.Open(io.NewSectionReader(file, 0, info.Size()))
 	if err != nil {
 		return nil
 	}
@@ -44,7 +42,7 @@ func readCubin(file io.ReaderAt) cubin {
 		if name, isCode := strings.CutPrefix(section.Name, ".text."); isCode {
 			c[name] = &cubinFunction{
 				barriers:    int(section.Flags >> barrierShift & barrierMask),
-				hasBarriers: object.OSABI == oldABI,
+				hasBarriers: object.Ident[elf.EI_OSABI] == oldABI,
 				marked:      map[int]bool{},
 			}
 		}
@@ -53,19 +51,19 @@ func readCubin(file io.ReaderAt) cubin {
 	return c
 }
 
-func (c cubin) readAttributes(object *elf.File) {
+func (c cubin) readAttributes(object *elffile.File) {
 	const (
 		registerCount = 0x2f // a symbol's index, and its registers
 		annotations   = 0x55 // a kind, and an address
 		spillOrRefill = 1
 	)
-	symbols, _ := object.Symbols() // without symbol 0
+	symbols, _ := object.Symbols()
 	for _, section := range object.Sections {
 		name, isInfo := strings.CutPrefix(section.Name+".", ".nv.info.")
 		if !isInfo {
 			continue
 		}
-		data, _ := section.Data()
+		data, _ := object.Read(section)
 		own := c[strings.TrimSuffix(name, ".")]
 		for attribute, value := range attributes(data) {
 			for ; len(value) >= 8; value = value[8:] {
@@ -73,8 +71,8 @@ func (c cubin) readAttributes(object *elf.File) {
 				switch {
 				case attribute == annotations && first == spillOrRefill && own != nil:
 					own.marked[second] = true
-				case attribute == registerCount && 0 < first && first <= len(symbols) && c[symbols[first-1].Name] != nil:
-					c[symbols[first-1].Name].registers = second
+				case attribute == registerCount && first < len(symbols) && c[symbols[first].Name] != nil:
+					c[symbols[first].Name].registers = second
 				}
 			}
 		}

@@ -45,6 +45,9 @@ func (a *Assembler) newJob(ctx context.Context, m *model.Module) (*job, error) {
 	if err != nil {
 		return nil, err
 	}
+	if m.Embedded && m.Build == nil {
+		j.notes = append(j.notes, "this binary does not record its options for ptxas: give any with --ptxas-flag")
+	}
 	if note := a.versionNote(m); note != "" {
 		j.notes = append(j.notes, note)
 	}

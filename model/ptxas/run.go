@@ -12,7 +12,7 @@ import (
 	"ptxview/internal/cudatool"
 )
 
-// maxOutput bounds what is kept of a tool's messages, and of a cubin.
+// maxOutput bounds what is kept of a tool's messages.
 const maxOutput = 256 << 20
 
 type output struct{ stdout, stderr capped }

@@ -26,7 +26,7 @@ func (a *Assembler) versionNote(m *model.Module) string {
 	// A binary keeps no comments. But nvcc and Triton write the newest PTX that their ptxas reads.
 	written, _ := isa.ParseVersion(m.Version)
 	own, err := check.ParseToolkit(a.Version)
-	if m.Build == nil && m.Cache == nil || err != nil || written == own.NewestPTX() {
+	if !m.Embedded && m.Build == nil && m.Cache == nil || err != nil || written == own.NewestPTX() {
 		return ""
 	}
 	const text = "this is %s, which goes with PTX %s, and the module was built as PTX %s"

@@ -60,7 +60,7 @@ func assembledRecordOf(r *figure.Row) *assembledRecord {
 		return nil
 	}
 	f, ok := figure.Of[*ptxas.Figures](r)
-	if !ok {
+	if !ok || f.Form == ptxas.Dropped {
 		return nil
 	}
 	return newAssembledRecord(f)
@@ -74,7 +74,7 @@ func newAssembledRecord(f *ptxas.Figures) *assembledRecord {
 			record.Barriers = &f.Barriers
 		}
 	}
-	if f.Form != ptxas.Inlined {
+	if f.HasFrame() {
 		record.frameRecord = &frameRecord{
 			StackBytes: f.StackBytes, SpillStoreBytes: f.SpillStoreBytes, SpillLoadBytes: f.SpillLoadBytes,
 			TotalSpillStoreBytes: f.TotalSpillStoreBytes, TotalSpillLoadBytes: f.TotalSpillLoadBytes,

@@ -32,11 +32,23 @@ func (as *assemblies) start(ctx context.Context, m *model.Module, rows []*figure
 	if as == nil || len(rows) == 0 {
 		return
 	}
+	as.started = append(as.started, assembly{as.scheduler.Start(ctx, m, as.requestFor(rows)), rows})
+}
+
+func (as *assemblies) requestFor(rows []*figure.Row) ptxas.Request {
 	request := ptxas.Request{Detail: as.detail}
 	for _, r := range rows {
 		request.Functions = append(request.Functions, r.Function)
 	}
-	as.started = append(as.started, assembly{as.scheduler.Start(ctx, m, request), rows})
+	return request
+}
+
+func fill(rows []*figure.Row, result *ptxas.Result) {
+	for _, r := range rows {
+		if figures := result.Figures(r.Function); figures != nil {
+			r.Set(figures)
+		}
+	}
 }
 
 // finish waits for the runs.
@@ -52,11 +64,7 @@ func (as *assemblies) finish(ctx context.Context, a *app) {
 		if result.NoSASS != nil {
 			as.sayOnce(a, "ptxview", "the figures of the machine code are missing: "+result.NoSASS.Error())
 		}
-		for _, r := range run.rows {
-			if figures := result.Figures(r.Function); figures != nil {
-				r.Set(figures)
-			}
-		}
+		fill(run.rows, result)
 	}
 	as.started = nil
 }

@@ -32,17 +32,20 @@ Besides syntax, it checks:
 ` + ruleList() + `
 A guard is a query: see "ptxview grep --help". No selected function, nor any that
 it can call, may hold what --forbid matches, and each selected kernel must hold
-what --require does. If something cannot be read or judged, and nothing else is
-wrong, the exit code is 2.`,
+what --require does. None of them may have more than --max allows in a column of
+"ptxview stats". If something cannot be read or judged, and nothing else is wrong,
+the exit code is 2.`,
 		Example: `  ptxview check k.ptx
   ptxview check k.ptx --gpu sm_86 --cuda 12.4
   ptxview check k.ptx --forbid is:f64 --forbid local
-  ptxview check lib.so --function gemm --require is:tensor`,
+  ptxview check lib.so --function gemm --require is:tensor
+  ptxview check k.o --max registers=168 --max spill_store_bytes=0`,
 	}
 	c := &checkRun{app: a, read: a.newReader(cmd), json: jsonFlag(cmd)}
 	flags := cmd.Flags()
 	forbid := flags.StringArray("forbid", nil, "fail for each instruction that matches `QUERY` (repeatable)")
 	require := flags.StringArray("require", nil, "fail for each kernel in which nothing matches `QUERY` (repeatable)")
+	c.limits.addFlags(cmd)
 	flags.BoolVar(&c.relocatable, "relocatable", false, "let names stay unresolved, as ptxas -c does")
 	format := flags.String("format", "text", "write diagnostics as `FORMAT`: text, or github to annotate a pull request")
 	c.platform.addFlags(cmd)
@@ -54,6 +57,10 @@ wrong, the exit code is 2.`,
 			return err
 		}
 		c.guards, err = guard.Parse(*forbid, *require)
+		if err != nil {
+			return err
+		}
+		err = c.limits.prepare(cmd.Context())
 		if err != nil {
 			return err
 		}
@@ -84,6 +91,7 @@ type checkRun struct {
 	guards                 *guard.Set
 	relocatable, noCallees bool
 	platform               platformCheck
+	limits                 limitCheck
 
 	document       *export.Document // nil for text
 	links          check.Links
@@ -131,7 +139,7 @@ func (c *checkRun) run(ctx context.Context, paths []string) error {
 // modules reads the inputs. Machine code has been through ptxas, so only a guard or a platform misses it.
 func (c *checkRun) modules(ctx context.Context, paths []string) iter.Seq[*analysis.Module] {
 	c.read.request.Thorough = true
-	c.read.request.IgnoreMachineCode.Store(!c.platform.asked() && !c.guards.Any())
+	c.read.request.IgnoreMachineCode.Store(!c.platform.asked() && !c.guards.Any() && !c.limits.Any())
 	return func(yield func(*analysis.Module) bool) {
 		for m := range c.read.modules(ctx, paths) {
 			c.links.Define(m)
@@ -195,6 +203,7 @@ func (a *app) failUnmatched(tally *load.Tally, what string) bool {
 func (c *checkRun) module(ctx context.Context, m *analysis.Module, selected, covered []*model.Function) {
 	diagnostics, err := check.New(m).On(c.platform.platform.GPU).All(ctx, covered)
 	c.failUnlessStopped(ctx, m.Name(), err)
+	diagnostics = append(diagnostics, c.limits.module(ctx, c.app, m, covered, diagnostics)...)
 	found, err := c.guards.Module(ctx, m, selected, covered)
 	c.failUnlessStopped(ctx, m.Name(), err)
 	if ctx.Err() != nil {
@@ -257,7 +266,9 @@ func (c *checkRun) failUnlessStopped(ctx context.Context, place string, err erro
 }
 
 // coversCallees reports whether code that can be called, and is not there, is a gap.
-func (c *checkRun) coversCallees() bool { return c.guards.Forbids() && !c.noCallees }
+func (c *checkRun) coversCallees() bool {
+	return (c.guards.Forbids() || c.limits.Any()) && !c.noCallees
+}
 
 func (c *checkRun) noteOpenUses(ctx context.Context, reach *analysis.Reach, err error) {
 	c.failUnlessStopped(ctx, "ptxview", err)
@@ -291,7 +302,7 @@ func (c *checkRun) finishGuards() {
 	for _, warning := range warnings {
 		c.message("ptxview", "warning", warning)
 	}
-	for _, failure := range failures {
+	for _, failure := range append(failures, c.limits.Finish()...) {
 		c.fail("ptxview", failure)
 	}
 }

@@ -90,7 +90,7 @@ func (d *disassembly) module(ctx context.Context, m *model.Module, functions []*
 	analysed, code := analysis.New(m), result.TakeCode()
 	for _, f := range functions {
 		figures := result.Figures(f)
-		if figures == nil || selected[figures.Host] {
+		if figures == nil || code[f.Name] == nil || selected[figures.Host] {
 			continue // It has no code, or that is shown within its kernel's.
 		}
 		if d.live && code[f.Name].Lives == nil {

@@ -2,7 +2,6 @@ package machine
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	"ptxview/model"
@@ -104,11 +103,12 @@ func disassembledOf(f *model.Function, result *ptxas.Result, err error) disassem
 	if err == nil {
 		err = result.NoSASS
 	}
-	if err == nil && result.Figures(f) == nil {
-		err = errors.New("no kernel calls this function, so ptxas made no code for it")
-	}
 	if err != nil {
 		return disassembled{function: f, words: "There is no SASS to show: " + err.Error()}
 	}
-	return disassembled{f, result.TakeCode()[f.Name], commandOf(result)}
+	code := result.TakeCode()[f.Name]
+	if code == nil {
+		return disassembled{function: f, words: "No kernel calls this function, so ptxas made no code for it."}
+	}
+	return disassembled{f, code, commandOf(result)}
 }

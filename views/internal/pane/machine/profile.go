@@ -48,6 +48,8 @@ func (a *Assembler) profile(page *workspace.Page) pane.Section {
 
 func factsOf(k *ptxas.Figures) (facts []string) {
 	switch k.Form {
+	case ptxas.Dropped:
+		return []string{"no kernel calls it, so it has no code"}
 	case ptxas.Inlined:
 		return []string{"inlined into " + model.Demangle(k.Host) + ", whose figures take it in"}
 	case ptxas.Copied:

@@ -43,7 +43,7 @@ func (s spills) remarks(page *workspace.Page) []pane.Remark {
 		return nil
 	}
 	remark := pane.Remark{Label: "spills", Open: func() { s.list(page.Place(0)) }}
-	if k.Form != ptxas.Inlined {
+	if k.HasFrame() {
 		remark.Label = fmt.Sprintf("spills: %s out, %s in", style.Bytes(k.TotalSpillStoreBytes), style.Bytes(k.TotalSpillLoadBytes))
 	}
 	if groups := ptxas.GroupSites(k.AllSpills()); len(groups) > 0 {
@@ -89,7 +89,7 @@ func (s spills) list(at workspace.Place) {
 		s.host.Fail(pane.ErrNoFunction)
 	case !known:
 		s.host.Say("Only ptxas knows the spills. A runs it.")
-	case k.SASS == nil:
+	case k.Result.NoSASS != nil:
 		s.host.Fail(fmt.Errorf("the spills cannot be placed: %w", k.Result.NoSASS))
 	default:
 		r := &report{host: s.host, title: "Spills of " + s.host.Names().Function(f), figures: k}
