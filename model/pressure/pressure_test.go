@@ -1,22 +1,18 @@
 package pressure_test
 
 import (
-	"encoding/json"
 	"fmt"
 	"maps"
-	"math"
 	"slices"
 	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
 
-	"ptxview/model"
 	"ptxview/model/analysis"
 	"ptxview/model/pressure"
 	"ptxview/model/sass"
 	"ptxview/parser"
-	"ptxview/testdata/fixture"
 )
 
 func functions(t rapid.TB, text string) (all []*analysis.Function) {
@@ -178,48 +174,5 @@ func TestWhatIsLiveIsGroupedByTheLineThatMadeIt(t *testing.T) {
 	}
 	if got := p.Live[f.Body.InstructionsOn(7)[0]]; got != pressure.None {
 		t.Errorf("a line without code has %d", got)
-	}
-}
-
-// ranks gives equal values the mean of their places.
-func ranks(values []int) (all []float64) {
-	sorted := slices.Sorted(slices.Values(values))
-	for _, v := range values {
-		first, _ := slices.BinarySearch(sorted, v)
-		end, _ := slices.BinarySearch(sorted, v+1)
-		all = append(all, float64(first+end-1)/2)
-	}
-	return all
-}
-
-func spearman(x, y []int) float64 {
-	a, b, mean := ranks(x), ranks(y), float64(len(x)-1)/2
-	var ab, aa, bb float64
-	for i := range a {
-		ab += (a[i] - mean) * (b[i] - mean)
-		aa += (a[i] - mean) * (a[i] - mean)
-		bb += (b[i] - mean) * (b[i] - mean)
-	}
-	return ab / math.Sqrt(aa*bb)
-}
-
-func TestTheEstimateRanksTheCorpusAsTheAssemblerDoes(t *testing.T) {
-	var estimated, real []int
-	for _, path := range fixture.Corpus(t) {
-		var truth struct{ Functions []struct{ Registers int } }
-		if err := json.Unmarshal([]byte(fixture.Read(t, strings.TrimSuffix(path, ".ptx")+".truth.json")), &truth); err != nil {
-			t.Fatal(err)
-		}
-		for i, f := range functions(t, fixture.Read(t, path)) {
-			if f.Outline.Kind == model.Entry && truth.Functions[i].Registers > 0 {
-				estimated = append(estimated, int(slices.Max(pressure.Estimate(f).Live)))
-				real = append(real, truth.Functions[i].Registers)
-			}
-		}
-	}
-	correlation := spearman(estimated, real)
-	t.Logf("rank correlation %.2f over %d kernels", correlation, len(real))
-	if correlation < 0.6 {
-		t.Errorf("the rank correlation has fallen to %.2f", correlation)
 	}
 }

@@ -88,6 +88,14 @@ func TestFiguresEqualTheBuildsOwnReport(t *testing.T) {
 	}
 }
 
+func TestACubinIsAssembledForItsOwnGPU(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "k.cubin")
+	output(t, fixture.Tool(t, "ptxas"), "-lineinfo", "-arch=sm_90", "-O1", fixture.Sample("saxpy.ptx"), "-o", path)
+	if got := assemble(t, first(t, path), ptxas.ResourcesOnly).Flags; len(got) != 2 || got[0] != "-arch=sm_90" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestAKernelsTotalTakesInItsCallees(t *testing.T) {
 	t.Parallel()
 	path, _ := compile(t, "callee-spills.cu", "-ptx", "-arch=sm_80")

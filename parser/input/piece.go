@@ -121,7 +121,9 @@ func modulesIn(opened *cubin.File) (modules []module, sound bool) {
 	for _, one := range kept {
 		m := copyOf(one.Text)
 		m.linked = one.Relocatable()
-		switch {
+		switch gpu := cubin.Target(&opened.Header); {
+		case recorded && !model.MatchesArch(m.target, gpu):
+			m.build = &model.Build{Options: append([]string{"-arch=" + gpu}, options...)}
 		case recorded:
 			m.build = &model.Build{Options: options}
 		case m.linked:

@@ -42,6 +42,8 @@ var trials = []trial{
 	{"keys-longest", (*bench).keysInLongestFunction},
 	{"sort", (*bench).sortTable},
 	{"search", (*bench).search},
+	{"liveness", (*bench).liveness},
+	{"liveness-rank", (*bench).livenessRank},
 }
 
 // bench is what the trials share.
