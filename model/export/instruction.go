@@ -69,7 +69,49 @@ func (e *instructionEncoder) open(dst []byte, names *scope.Names, index int) []b
 		if symbol := names.Symbol(index, &s.Operands[i]); symbol != nil && symbol.Line > 0 {
 			dst = strconv.AppendInt(append(dst, `,"declared_line":`...), int64(symbol.Line), 10)
 		}
-		dst = append(dst, '}')
+		dst = append(e.parts(dst, body, &s.Operands[i]), '}')
+	}
+	return append(dst, ']')
+}
+
+// parts appends the members that take a compound operand apart.
+func (e *instructionEncoder) parts(dst []byte, body *model.Body, o *model.Operand) []byte {
+	switch {
+	case o.Kind == model.Vector || o.Kind == model.Pair || o.Kind == model.List:
+		return e.elements(dst, body, o.Parts)
+	case o.Kind != model.Address || len(o.Parts) == 0:
+		return dst
+	}
+	start := &o.Parts[0]
+	if start.Kind != model.Immediate {
+		dst = appendString(append(dst, `,"base":`...), start.Name)
+	}
+	if start.Kind == model.Element {
+		return e.elements(dst, body, start.Parts)
+	}
+	dst = strconv.AppendInt(append(dst, `,"offset":`...), start.Value, 10)
+	if len(o.Parts) == 1 {
+		return dst
+	}
+	// A sampler, or coordinates.
+	var rest []model.Operand
+	for _, part := range o.Parts[1:] {
+		if part.Kind == model.Vector {
+			rest = append(rest, part.Parts...)
+		} else {
+			rest = append(rest, part)
+		}
+	}
+	return e.elements(dst, body, rest)
+}
+
+func (e *instructionEncoder) elements(dst []byte, body *model.Body, parts []model.Operand) []byte {
+	dst = append(dst, `,"elements":[`...)
+	for i := range parts {
+		if i > 0 {
+			dst = append(dst, ',')
+		}
+		dst = e.text(dst, body, parts[i].Span)
 	}
 	return append(dst, ']')
 }

@@ -54,3 +54,29 @@ func SourceOf(location *source.Location) *Source {
 	}
 	return record
 }
+
+type gapRecord struct {
+	Input   string `json:"input"`
+	Member  string `json:"member,omitempty"`
+	Module  *int   `json:"module,omitempty"`
+	Target  string `json:"target,omitempty"`
+	Line    int    `json:"line,omitempty"`
+	Column  int    `json:"column,omitempty"`
+	Message string `json:"message"`
+}
+
+// Gaps lists what a result does not cover, if there is anything.
+func (d *Document) Gaps(gaps []*model.Gap) {
+	if len(gaps) > 0 {
+		d.List("unjudged")
+	}
+	for _, gap := range gaps {
+		record := gapRecord{
+			Input: gap.Input, Member: gap.Member, Target: gap.Target, Line: gap.Line, Column: gap.Column, Message: gap.Reason,
+		}
+		if gap.Line > 0 {
+			record.Module = &gap.Index
+		}
+		d.Add(record)
+	}
+}

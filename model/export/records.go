@@ -1,11 +1,16 @@
 package export
 
 import (
+	"bytes"
+	"encoding/json"
 	"strings"
 	"time"
 
 	"ptxview/model"
+	"ptxview/model/analysis"
+	"ptxview/model/family"
 	"ptxview/model/layout"
+	"ptxview/model/param"
 )
 
 type moduleRecord struct {
@@ -42,7 +47,7 @@ type directive struct {
 	Line      int      `json:"line"`
 }
 
-func moduleRecordOf(s Selection) moduleRecord {
+func moduleRecordOf(s Selection) (moduleRecord, error) {
 	m := s.Module
 	record := moduleRecord{
 		Input: m.Input, Member: m.Member, Module: m.Index, Version: m.Version, Target: append([]string{}, m.Targets...),
@@ -56,7 +61,12 @@ func moduleRecordOf(s Selection) moduleRecord {
 	}
 	for _, item := range s.Items {
 		for _, v := range item.Variables {
+			values, err := valuesOf(m, item, v)
+			if err != nil {
+				return record, err
+			}
 			record.Variables = append(record.Variables, variableOf(v))
+			record.Variables[len(record.Variables)-1].Values = values
 		}
 		switch item.Name {
 		case "", ".version", ".target", ".address_size", ".file":
@@ -71,25 +81,47 @@ func moduleRecordOf(s Selection) moduleRecord {
 		}
 		record.Directives = append(record.Directives, d)
 	}
-	return record
+	return record, nil
 }
 
 type variable struct {
-	Name       string   `json:"name"`
-	Demangled  string   `json:"demangled,omitempty"`
-	Linkage    string   `json:"linkage,omitempty"`
-	Space      string   `json:"space"`
-	Type       string   `json:"type"`
-	SourceType string   `json:"source_type,omitempty"`
-	Vector     int      `json:"vector,omitempty"`
-	Dims       []int64  `json:"dims,omitempty"`
-	Size       *int64   `json:"size,omitempty"`
-	Align      int64    `json:"align,omitempty"`
-	Offset     *int64   `json:"offset,omitempty"`
-	Padding    int64    `json:"padding,omitempty"`
-	Attributes []string `json:"attributes,omitempty"`
-	Text       string   `json:"text,omitempty"`
-	Line       int      `json:"line"`
+	Name       string          `json:"name"`
+	Demangled  string          `json:"demangled,omitempty"`
+	Linkage    string          `json:"linkage,omitempty"`
+	Space      string          `json:"space"`
+	Type       string          `json:"type"`
+	SourceType string          `json:"source_type,omitempty"`
+	Vector     int             `json:"vector,omitempty"`
+	Dims       []int64         `json:"dims,omitempty"`
+	Size       *int64          `json:"size,omitempty"`
+	Align      int64           `json:"align,omitempty"`
+	Offset     *int64          `json:"offset,omitempty"`
+	Padding    int64           `json:"padding,omitempty"`
+	Attributes []string        `json:"attributes,omitempty"`
+	Text       string          `json:"text,omitempty"`
+	Values     json.RawMessage `json:"values,omitempty"`
+	Use        string          `json:"use,omitempty"`
+	Line       int             `json:"line"`
+}
+
+// valuesOf returns the list of a variable's initial values as they are written, or nil.
+// It is flat, as in memory: ptxas does not pad an inner list that is short.
+func valuesOf(m *model.Module, item *model.Item, v *model.Variable) (json.RawMessage, error) {
+	if v.Init == nil || v.Init.Span.End == 0 {
+		return nil, nil
+	}
+	text, err := m.Loader.Text(item.Extent)
+	if err != nil {
+		return nil, err
+	}
+	list := []byte{'['}
+	partsValues := func(r rune) bool { return r == '{' || r == '}' || r == ',' }
+	for value := range strings.FieldsFuncSeq((&model.Body{Text: text}).Flat(v.Init.Span), partsValues) {
+		if value = strings.TrimSpace(value); value != "" {
+			list = append(appendString(list, value), ',')
+		}
+	}
+	return append(bytes.TrimSuffix(list, []byte(",")), ']'), nil
 }
 
 func variableOf(v *model.Variable) variable {
@@ -113,8 +145,9 @@ func variableOf(v *model.Variable) variable {
 }
 
 type functionRecord struct {
-	Name             string             `json:"name"`
-	Demangled        string             `json:"demangled"`
+	Name      string `json:"name"`
+	Demangled string `json:"demangled"`
+	Instance
 	Kind             string             `json:"kind"`
 	Linkage          string             `json:"linkage,omitempty"`
 	Defined          bool               `json:"defined"`
@@ -131,12 +164,28 @@ type functionRecord struct {
 	InstructionCount int                `json:"instruction_count"`
 }
 
-func functionRecordOf(m *model.Module, f *model.Function, memory *layout.Memory) functionRecord {
-	params := layout.Params(m, f)
+// Instance holds the members of a function that is an instance of a template.
+type Instance struct {
+	Template  string   `json:"template,omitempty"`
+	Arguments []string `json:"template_arguments,omitzero"`
+}
+
+// InstanceOf returns those of a function, which are none for one that is no instance.
+func InstanceOf(f *model.Function) Instance {
+	arguments, isInstance := family.Arguments(f)
+	if !isInstance {
+		return Instance{}
+	}
+	return Instance{family.Name(f), append([]string{}, arguments...)}
+}
+
+func functionRecordOf(code *analysis.Function, memory *layout.Memory) functionRecord {
+	f := code.Outline
+	params, usages := layout.Params(code.Module.Module, f), param.Usages(code)
 	record := functionRecord{
 		Name: f.Name, Demangled: f.Names().Full, Kind: f.Kind.String(), Linkage: f.Linkage, Defined: f.Defined,
 		Line: f.Line, EndLine: f.Extent.EndLine, Returns: []variable{}, Params: []variable{}, Tuning: map[string][]int64{},
-		ParamBytes: knownBytes(params), InstructionCount: f.InstructionCount,
+		ParamBytes: knownBytes(params), InstructionCount: f.InstructionCount, Instance: InstanceOf(f),
 	}
 	for i := range f.Returns {
 		record.Returns = append(record.Returns, variableOf(&f.Returns[i]))
@@ -149,6 +198,9 @@ func functionRecordOf(m *model.Module, f *model.Function, memory *layout.Memory)
 		}
 		if types != nil {
 			param.SourceType = types[i]
+		}
+		if usages != nil {
+			param.Use = usages[i].Use.String()
 		}
 		placed = placed && !place.Unknown
 		record.Params = append(record.Params, param)

@@ -62,6 +62,15 @@ and 2 if nothing does but a part of a build could not be compared.`,
 	return cmd
 }
 
+func (c *comparison) writeJSON(ctx context.Context) error {
+	document := c.document()
+	if err := c.report.AddTo(ctx, document, !c.noHunks); err != nil {
+		return err
+	}
+	document.Gaps(c.gaps)
+	return document.Close()
+}
+
 type comparison struct {
 	*app
 	read      *reader

@@ -141,9 +141,9 @@ func (e *exporter) selections(ctx context.Context, paths []string) iter.Seq[expo
 			s := export.Selection{Module: m, Items: e.read.selection.Items(m), NoInstructions: e.noInstructions}
 			if e.someLines {
 				s.Items = slices.DeleteFunc(slices.Clone(s.Items), func(item *model.Item) bool { return item.EndLine < e.first || item.Line > e.last })
-				s.Only = func(_ *model.Body, statement *model.Statement) bool {
+				s.Only = export.Where(func(_ *model.Body, statement *model.Statement) bool {
 					return e.first <= statement.Line && statement.Line <= e.last
-				}
+				})
 			}
 			for _, d := range s.Diagnostics() {
 				e.diagnose(m, d)

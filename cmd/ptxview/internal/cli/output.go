@@ -100,6 +100,6 @@ func (a *app) closeDocument(document *export.Document, read *reader) error {
 	if a.failed && read.yielded == 0 {
 		return nil
 	}
-	a.addGaps(document)
+	document.Gaps(a.gaps)
 	return document.Close()
 }

@@ -4,7 +4,7 @@ import "ptxview/model/export"
 
 type sassRecord struct {
 	export.MachineCode
-	Assembled *assembledRecord    `json:"assembled"`
+	Assembled *export.Assembled   `json:"assembled"`
 	Loops     []loopShareRecord   `json:"loops"`
 	Sources   []sourceShareRecord `json:"sources"`
 }
@@ -12,12 +12,12 @@ type sassRecord struct {
 type loopShareRecord struct {
 	Line  int `json:"line,omitempty"`
 	Depth int `json:"depth"`
-	*mixRecord
+	*export.Mix
 }
 
 type sourceShareRecord struct {
 	Source *export.Source `json:"source"`
-	*mixRecord
+	*export.Mix
 }
 
 func (l machineListing) record() sassRecord {
@@ -27,7 +27,7 @@ func (l machineListing) record() sassRecord {
 			Place: export.PlaceOf(l.origins.Module.Module, f.Line), Name: f.Name, Demangled: f.Names().Full,
 			Instructions: []export.MachineInstruction{},
 		},
-		Assembled: newAssembledRecord(l.Figures), Loops: []loopShareRecord{}, Sources: []sourceShareRecord{},
+		Assembled: export.AssembledOf(l.Figures), Loops: []loopShareRecord{}, Sources: []sourceShareRecord{},
 	}
 	for i, in := range l.instructions() {
 		_, from := l.origins.At(in.Line)
@@ -35,7 +35,7 @@ func (l machineListing) record() sassRecord {
 	}
 
 	for _, loop := range l.SASS.Loops {
-		record.Loops = append(record.Loops, loopShareRecord{loop.Line, loop.Depth, mixRecordOf(loop.Mix)})
+		record.Loops = append(record.Loops, loopShareRecord{loop.Line, loop.Depth, export.MixOf(loop.Mix)})
 	}
 	analysed := l.origins.Function(f)
 	if analysed == nil {
@@ -43,7 +43,7 @@ func (l machineListing) record() sassRecord {
 	}
 	for _, share := range l.SASS.BySource(analysed) {
 		if from := export.SourceOf(share.Location()); from != nil {
-			record.Sources = append(record.Sources, sourceShareRecord{from, mixRecordOf(share.Mix)})
+			record.Sources = append(record.Sources, sourceShareRecord{from, export.MixOf(share.Mix)})
 		}
 	}
 	return record

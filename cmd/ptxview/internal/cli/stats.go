@@ -15,7 +15,10 @@ import (
 	"ptxview/views/style"
 )
 
-const sortByName = "name"
+const (
+	sortByName = "name"
+	byTemplate = "template"
+)
 
 func (a *app) statsCommand() *cobra.Command {
 	help, keys := "", []string{sortByName}
@@ -29,12 +32,18 @@ func (a *app) statsCommand() *cobra.Command {
 		Long:  "Print a row for each function. Columns that are 0 throughout are left out.\n" + stats.Caveat + "\n\nColumns:" + help,
 		Example: `  ptxview stats k.ptx
   ptxview stats lib.so --arch sm_90 --sort local_bytes
+  ptxview stats lib.so --by template --sort instructions
   ptxview stats k.ptx --ptxas --sort registers`,
 	}
 	s := &statistics{app: a, read: a.newReader(cmd), json: jsonFlag(cmd), assembler: newAssemblerFlags(cmd), name: a.demangleFlag(cmd)}
 	cmd.Flags().StringVar(&s.sort, "sort", "", "order by `COLUMN`, largest first, or by name (default: file order)")
 	completeWith(cmd, "sort", keys...)
+	cmd.Flags().StringVar(&s.by, "by", byFunction, "a row for each `GROUP`: function, or template for a family of instances")
+	completeWith(cmd, "by", byFunction, byTemplate)
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+		if s.by != byFunction && s.by != byTemplate {
+			return usageError(cmd, fmt.Errorf("--by takes function or template, not %q", s.by))
+		}
 		if cmd.Flags().Changed("sort") && s.sort != sortByName {
 			if s.sortColumn, err = stats.Columns.Find(s.sort); err != nil {
 				return fmt.Errorf("--sort: %w", err)
@@ -54,6 +63,7 @@ type statistics struct {
 	json       *bool
 	assembler  *assemblerFlags
 	name       func(*model.Function) string
+	by         string
 	sort       string
 	sortColumn *figure.Column
 	assemblies *assemblies
@@ -105,6 +115,16 @@ func (s *statistics) order(rows []*figure.Row) {
 	}
 }
 
+func (s *statistics) writeJSON(rows []*figure.Row) error {
+	document := s.document()
+	if s.by == byTemplate {
+		document.Families(figure.Families(rows))
+	} else {
+		document.Rows(rows)
+	}
+	return s.closeDocument(document, s.read)
+}
+
 func (s *statistics) printTable(rows []*figure.Row) {
 	if len(rows) == 0 {
 		if s.read.yielded > 0 && s.status() == exitDone {
@@ -112,7 +132,11 @@ func (s *statistics) printTable(rows []*figure.Row) {
 		}
 		return
 	}
-	kernelTable{s.Painter, rows, s.name}.write(s.out, s.width())
+	table := kernelTable{Painter: s.Painter, rows: rows, name: s.name}
+	if s.by == byTemplate {
+		table.families = figure.Families(rows)
+	}
+	table.write(s.out, s.width())
 	notes := s.assemblies.notes()
 	if len(notes) == 0 && s.terminal {
 		notes = []string{stats.Caveat}

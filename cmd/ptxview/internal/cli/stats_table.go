@@ -20,6 +20,47 @@ type kernelTable struct {
 	style.Painter
 	rows []*figure.Row
 	name func(*model.Function) string
+	// families, unless nil, stand in the rows' place, each with the most of any of its rows.
+	families []figure.Family
+}
+
+// groups returns the rows behind each line of the table.
+func (t kernelTable) groups() (groups [][]*figure.Row) {
+	for _, f := range t.families {
+		groups = append(groups, f.Members)
+	}
+	if groups == nil {
+		return slices.Collect(slices.Chunk(t.rows, 1))
+	}
+	return groups
+}
+
+// labels returns the bands that say what each line is about, apart from its name, and the names.
+func (t kernelTable) labels() (bands []band, heading string, names []string) {
+	if t.families == nil {
+		for _, r := range t.rows {
+			names = append(names, style.Printable(t.name(r.Function)))
+		}
+		return t.places(), "function", names
+	}
+	counts := band{"", t.Paint("instances", style.Bold)}
+	for _, f := range t.families {
+		counts, names = append(counts, strconv.Itoa(len(f.Members))), append(names, style.Printable(f.Name))
+	}
+	return []band{aligned(counts, -1)}, "template", names
+}
+
+// nameBand shortens names to a width, where 0 is no limit.
+func (t kernelTable) nameBand(heading string, names []string, width int) band {
+	b := band{"", t.Paint(heading, style.Bold)}
+	sorted := slices.Sorted(slices.Values(names))
+	for _, name := range names {
+		if width > 0 {
+			name = style.Shorten(name, sorted, width)
+		}
+		b = append(b, name)
+	}
+	return b
 }
 
 // band is the columns under one heading: two lines of headings, then a line for
@@ -36,10 +77,10 @@ const (
 // that still do not fit go into further tables of the same rows.
 func (t kernelTable) write(w io.Writer, width int) {
 	const nameRoom = 20
-	names, longest := band{"", t.Paint("function", style.Bold)}, len("function")
-	for _, r := range t.rows {
-		name := t.Paint(t.name(r.Function))
-		names, longest = append(names, name), max(longest, style.Width(name))
+	labels, heading, plain := t.labels()
+	longest := len(heading)
+	for _, name := range plain {
+		longest = max(longest, style.Width(name))
 	}
 	put := func(line string) {
 		if width > 0 {
@@ -47,13 +88,18 @@ func (t kernelTable) write(w io.Writer, width int) {
 		}
 		_, _ = fmt.Fprintln(w, strings.TrimRight(line, " "))
 	}
-	figures, labels := t.figures(), append(t.places(), names)
-	if all := slices.Concat(figures, labels); width == 0 || style.Width(across(all[:len(all)-1], 1)+bandGap)+min(longest, nameRoom) <= width {
+	figures := t.figures()
+	room := width - style.Width(across(slices.Concat(figures, labels), 1)+bandGap)
+	if width == 0 || room >= min(longest, nameRoom) {
+		names := t.nameBand(heading, plain, max(room, 0))
+		all := slices.Concat(figures, labels, []band{names})
 		for i := range names {
 			put(across(all, i))
 		}
 		return
 	}
+	names := t.nameBand(heading, plain, width-style.Width(across(append(labels, band{"", ""}), 1)))
+	labels = append(labels, names)
 	const indent = "  "
 	for len(figures) > 0 {
 		count := 1
@@ -89,7 +135,7 @@ func (t kernelTable) figures() (bands []band) {
 		for count < len(columns) && columns[count].Group == group {
 			count++
 		}
-		b := make(band, headingLines+len(t.rows))
+		b := make(band, headingLines+len(t.groups()))
 		for i, c := range columns[:count] {
 			for line, cell := range t.cells(c) {
 				b[line+1] += strings.Repeat(" ", min(i, 1)) + cell
@@ -105,8 +151,8 @@ func (t kernelTable) figures() (bands []band) {
 func (t kernelTable) cells(c *figure.Column) []string {
 	const narrowest = 3
 	cells := []string{style.Pad(t.Paint(c.Heading, style.Bold), -narrowest)}
-	for _, r := range t.rows {
-		switch value, known := c.Value(r); {
+	for _, rows := range t.groups() {
+		switch _, value, known := c.Range(rows); {
 		case !known:
 			cells = append(cells, t.Paint("-", style.Dim))
 		case value == 0:

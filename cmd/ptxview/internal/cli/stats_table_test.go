@@ -25,7 +25,7 @@ func TestKernelTableLosesNoColumnAtAnyWidth(t *testing.T) {
 	}
 	for _, width := range []int{40, 80, 120, 200} {
 		var text strings.Builder
-		kernelTable{width == 80, rows, func(f *model.Function) string { return f.Names().Short }}.write(&text, width)
+		kernelTable{Painter: width == 80, rows: rows, name: func(f *model.Function) string { return f.Names().Short }}.write(&text, width)
 		for line := range strings.SplitSeq(text.String(), "\n") {
 			if style.Width(line) > width {
 				t.Errorf("wider than %d: %q", width, line)

@@ -7,7 +7,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"ptxview/model"
-	"ptxview/model/export"
 	"ptxview/views/style"
 )
 
@@ -118,29 +117,5 @@ func (a *app) reportGaps() {
 		a.message("ptxview", "error", "the result may be wrong after "+style.Plural(damage, "syntax error")+advice)
 	default:
 		a.message("ptxview", "error", "the result may be wrong after "+style.Plural(damage, "syntax error"))
-	}
-}
-
-type gapRecord struct {
-	Input   string `json:"input"`
-	Member  string `json:"member,omitempty"`
-	Module  *int   `json:"module,omitempty"`
-	Target  string `json:"target,omitempty"`
-	Line    int    `json:"line,omitempty"`
-	Column  int    `json:"column,omitempty"`
-	Message string `json:"message"`
-}
-
-// addGaps lists the gaps in a JSON result, if there are any.
-func (v *verdict) addGaps(document *export.Document) {
-	if len(v.gaps) > 0 {
-		document.List("unjudged")
-	}
-	for _, gap := range v.gaps {
-		record := gapRecord{Input: gap.Input, Member: gap.Member, Target: gap.Target, Line: gap.Line, Column: gap.Column, Message: gap.Reason}
-		if gap.Line > 0 {
-			record.Module = &gap.Index
-		}
-		document.Add(record)
 	}
 }

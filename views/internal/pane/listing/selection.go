@@ -62,7 +62,7 @@ func (l *Listing) Selection() *pane.Selection {
 		offset := body.Extent.Offset + int64(statement.Span.Start)
 		return from.Offset <= offset && offset < end
 	}
-	s.JSON = pane.JSONOf(export.Selection{Module: m, Items: items, Only: inside})
+	s.JSON = pane.JSONOf(export.Selection{Module: m, Items: items, Only: export.Where(inside)})
 	s.Text = pane.TextOf(m, model.Extent{Offset: from.Offset, Size: int(end - from.Offset), Line: from.Line})
 	return s
 }

@@ -1,20 +1,19 @@
-package cli
+package export
 
 import (
-	"ptxview/model/export"
 	"ptxview/model/figure"
 	"ptxview/model/ptxas"
 	"ptxview/model/sass"
 )
 
-// assembledRecord is what ptxas made of a function. A part that is nil is left out.
-type assembledRecord struct {
+// Assembled is what ptxas made of a function. A part that is nil is left out.
+type Assembled struct {
 	Arch  string   `json:"arch"`
 	Flags []string `json:"flags"`
 	*kernelRecord
 	*frameRecord
 	Host string `json:"host,omitempty"`
-	*mixRecord
+	*Mix
 	Spills   []spillRecord   `json:"spills,omitzero"`
 	Messages []messageRecord `json:"messages"`
 }
@@ -33,19 +32,21 @@ type frameRecord struct {
 	TotalSpillLoadBytes  int64 `json:"total_spill_load_bytes"`
 }
 
-type mixRecord struct {
+// Mix holds the members that count machine instructions.
+type Mix struct {
 	Count   int      `json:"sass_count"`
 	Opcodes sass.Mix `json:"sass_opcodes"`
 }
 
-func mixRecordOf(mix sass.Mix) *mixRecord { return &mixRecord{mix.Count(), mix} }
+// MixOf returns those of a mix.
+func MixOf(mix sass.Mix) *Mix { return &Mix{mix.Count(), mix} }
 
 type spillRecord struct {
-	Line      int            `json:"line"`
-	Stores    int            `json:"stores"`
-	Loads     int            `json:"loads"`
-	LoopDepth int            `json:"loop_depth"`
-	Source    *export.Source `json:"source,omitempty"`
+	Line      int     `json:"line"`
+	Stores    int     `json:"stores"`
+	Loads     int     `json:"loads"`
+	LoopDepth int     `json:"loop_depth"`
+	Source    *Source `json:"source,omitempty"`
 }
 
 type messageRecord struct {
@@ -54,8 +55,8 @@ type messageRecord struct {
 	Message string `json:"message"`
 }
 
-// assembledRecordOf returns what ptxas said of a row's function, or nil.
-func assembledRecordOf(r *figure.Row) *assembledRecord {
+// AssembledIn returns what ptxas said of a row's function, or nil.
+func AssembledIn(r *figure.Row) *Assembled {
 	if r == nil {
 		return nil
 	}
@@ -63,11 +64,12 @@ func assembledRecordOf(r *figure.Row) *assembledRecord {
 	if !ok || f.Form == ptxas.Dropped {
 		return nil
 	}
-	return newAssembledRecord(f)
+	return AssembledOf(f)
 }
 
-func newAssembledRecord(f *ptxas.Figures) *assembledRecord {
-	record := &assembledRecord{Arch: f.Result.Arch, Flags: f.Result.Flags, Host: f.Host, Messages: []messageRecord{}}
+// AssembledOf returns the record of a function's figures.
+func AssembledOf(f *ptxas.Figures) *Assembled {
+	record := &Assembled{Arch: f.Result.Arch, Flags: f.Result.Flags, Host: f.Host, Messages: []messageRecord{}}
 	if f.Form == ptxas.Kernel {
 		record.kernelRecord = &kernelRecord{Registers: f.Registers, SharedBytes: f.SharedBytes}
 		if f.HasBarriers {
@@ -81,12 +83,12 @@ func newAssembledRecord(f *ptxas.Figures) *assembledRecord {
 		}
 	}
 	if f.SASS != nil {
-		record.mixRecord = mixRecordOf(f.SASS.Mix())
+		record.Mix = MixOf(f.SASS.Mix())
 		record.Spills = []spillRecord{}
 	}
 	for _, s := range f.Spills {
 		if len(record.Spills) == 0 || record.Spills[len(record.Spills)-1].Line != s.Line {
-			record.Spills = append(record.Spills, spillRecord{Line: s.Line, Source: export.SourceOf(s.Source)})
+			record.Spills = append(record.Spills, spillRecord{Line: s.Line, Source: SourceOf(s.Source)})
 		}
 		line := &record.Spills[len(record.Spills)-1]
 		line.Stores += s.Stores

@@ -1,34 +1,33 @@
-package cli
+package diff
 
 import (
 	"cmp"
 	"context"
 
-	"ptxview/model/diff"
 	"ptxview/model/export"
 	"ptxview/model/ptxas"
 	"ptxview/model/source"
 )
 
-type diffRecord struct {
-	export.Place                 // in the new build, or else the old
-	Name         string          `json:"name"`
-	Demangled    string          `json:"demangled"`
-	Status       string          `json:"status"`
-	Added        int             `json:"added"`
-	Removed      int             `json:"removed"`
-	Moved        int             `json:"moved"`
-	Causes       []string        `json:"causes,omitempty"`
-	Old          *diffSideRecord `json:"old,omitempty"`
-	New          *diffSideRecord `json:"new,omitempty"`
-	Changes      []changeRecord  `json:"changes,omitzero"`
+type functionRecord struct {
+	export.Place                // in the new build, or else the old
+	Name         string         `json:"name"`
+	Demangled    string         `json:"demangled"`
+	Status       string         `json:"status"`
+	Added        int            `json:"added"`
+	Removed      int            `json:"removed"`
+	Moved        int            `json:"moved"`
+	Causes       []string       `json:"causes,omitempty"`
+	Old          *sideRecord    `json:"old,omitempty"`
+	New          *sideRecord    `json:"new,omitempty"`
+	Changes      []changeRecord `json:"changes,omitzero"`
 }
 
-type diffSideRecord struct {
+type sideRecord struct {
 	export.Place
-	Name      string           `json:"name"`
-	Figures   map[string]int64 `json:"figures,omitempty"`
-	Assembled *assembledRecord `json:"assembled,omitempty"`
+	Name      string            `json:"name"`
+	Figures   map[string]int64  `json:"figures,omitempty"`
+	Assembled *export.Assembled `json:"assembled,omitempty"`
 }
 
 type changeRecord struct {
@@ -47,30 +46,31 @@ type excerptRecord struct {
 	Source *export.Source `json:"source,omitempty"`
 }
 
-func (c *comparison) writeJSON(ctx context.Context) error {
-	document := c.document()
+// AddTo adds the report's members to a JSON document: with each changed statement, or without.
+func (r *Report) AddTo(ctx context.Context, document *export.Document, withChanges bool) error {
 	document.List("functions")
-	for _, f := range c.report.Functions {
-		record, err := c.functionRecord(f)
+	for _, f := range r.Functions {
+		record, err := functionRecordOf(f, withChanges)
 		if err != nil || ctx.Err() != nil {
 			return cmp.Or(err, ctx.Err())
 		}
 		document.Add(record)
 	}
 	document.List("declarations")
-	for _, d := range c.report.Declarations {
-		document.Add(changeRecord{Name: d.Name, Status: d.Status.String(), Minor: d.Minor, Old: excerptRecordOf(d.Old), New: excerptRecordOf(d.New)})
+	for _, d := range r.Declarations {
+		document.Add(changeRecord{
+			Name: d.Name, Status: d.Status.String(), Minor: d.Minor, Old: excerptRecordOf(d.Old), New: excerptRecordOf(d.New),
+		})
 	}
-	c.addGaps(document)
-	return document.Close()
+	return nil
 }
 
-func (c *comparison) functionRecord(f *diff.Function) (*diffRecord, error) {
+func functionRecordOf(f *Function, withChanges bool) (*functionRecord, error) {
 	latest := f.Latest()
-	record := &diffRecord{
+	record := &functionRecord{
 		Place: export.PlaceOf(latest.Module, latest.Function.Line), Name: latest.Function.Name, Demangled: latest.Function.Names().Full,
 		Status: f.Status.String(), Added: f.Added, Removed: f.Removed, Moved: f.Moved, Causes: f.Causes,
-		Old: c.sideRecord(f.Old), New: c.sideRecord(f.New),
+		Old: sideRecordOf(f.Old), New: sideRecordOf(f.New),
 	}
 	for _, figure := range f.Figures() {
 		if figure.HasOld {
@@ -82,14 +82,14 @@ func (c *comparison) functionRecord(f *diff.Function) (*diffRecord, error) {
 	}
 	record.Old.keepOwnSpills()
 	record.New.keepOwnSpills()
-	if f.Status != diff.Changed || c.noHunks {
+	if f.Status != Changed || !withChanges {
 		return record, nil
 	}
 	changed, err := f.Align()
 	if err != nil {
 		return nil, err
 	}
-	located := func(e diff.Excerpt, sources *source.Map, index int) *excerptRecord {
+	located := func(e Excerpt, sources *source.Map, index int) *excerptRecord {
 		record := excerptRecordOf(e)
 		if record != nil {
 			record.Source = export.SourceOf(sources.At(index))
@@ -98,7 +98,7 @@ func (c *comparison) functionRecord(f *diff.Function) (*diffRecord, error) {
 	}
 	record.Changes = []changeRecord{}
 	for _, row := range changed.Rows {
-		if row.Status != diff.Same {
+		if row.Status != Same {
 			old, new := changed.Excerpts(row)
 			record.Changes = append(record.Changes, changeRecord{
 				Status: row.Status.String(), Moved: row.Moved,
@@ -109,17 +109,17 @@ func (c *comparison) functionRecord(f *diff.Function) (*diffRecord, error) {
 	return record, nil
 }
 
-func (c *comparison) sideRecord(side diff.Side) *diffSideRecord {
+func sideRecordOf(side Side) *sideRecord {
 	if side.Function == nil {
 		return nil
 	}
-	record := &diffSideRecord{Place: export.PlaceOf(side.Module, side.Function.Line), Name: side.Function.Name, Figures: map[string]int64{}}
-	record.Assembled = assembledRecordOf(side.Stats)
+	record := &sideRecord{Place: export.PlaceOf(side.Module, side.Function.Line), Name: side.Function.Name, Figures: map[string]int64{}}
+	record.Assembled = export.AssembledIn(side.Stats)
 	return record
 }
 
 // keepOwnSpills leaves the released members what they were: the table's spills take in the callees'.
-func (r *diffSideRecord) keepOwnSpills() {
+func (r *sideRecord) keepOwnSpills() {
 	if r == nil {
 		return
 	}
@@ -131,7 +131,7 @@ func (r *diffSideRecord) keepOwnSpills() {
 	}
 }
 
-func excerptRecordOf(e diff.Excerpt) *excerptRecord {
+func excerptRecordOf(e Excerpt) *excerptRecord {
 	if e.Module == nil {
 		return nil
 	}
