@@ -13,7 +13,7 @@ import (
 var layers = []string{
 	"internal", "model/isa", "model", "model/scope", "model/source", "model/layout", "model/internal", "model/flow",
 	"model/analysis", "model/family", "model/param", "model/slice",
-	"model/figure", "model/explain", "model/occupancy", "model/check",
+	"model/figure", "model/warp", "model/explain", "model/occupancy", "model/check",
 	"model/sass", "model/pressure", "model/ptxas", "model/stats",
 	"model/export", "model/diff", "search/query", "search/guard", "search", "parser", "views", "cmd",
 }

@@ -52,7 +52,8 @@ var readers = map[string][][]string{
 	"search":         {{"search", "a", "--limit", "0"}, {"search", "nothing-like-it"}},
 	"explain-module": {{"explain", "--module"}},
 	"grep":           {{"grep", "ld|st|call"}, {"grep", "ld", "--count"}, {"grep", "st", "--by", "function"}, {"grep", "st", "--by", "source"}},
-	"stats":          {{"stats"}, {"stats", "--by", "template"}},
+	"warps":          {{"warps"}},
+	"stats":          {{"stats"}, {"stats", "--by", "template"}, {"stats", "--warps"}},
 	"extract":        {{"extract"}},
 }
 

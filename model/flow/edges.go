@@ -106,3 +106,6 @@ func (g *Graph) effectsAt(statement int) isa.Effects {
 	}
 	return g.names.Body.Statements[statement].Op.Effects
 }
+
+// BlockDominates reports whether every path from the entry to block b passes block a.
+func (g *Graph) BlockDominates(a, b int) bool { return g.dominators().Dominates(int32(a), int32(b)) }

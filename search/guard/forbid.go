@@ -17,7 +17,7 @@ func (found *Findings) forbid(ctx context.Context, guard *query.Query, m *analys
 		return most == 0 && !doubter.MayDoubt(f)
 	})
 	each, err := analysis.Collect(ctx, m, suspects, func(f *analysis.Function) (own Findings) {
-		for _, match := range query.Matches(f, guard.Statements(f)) {
+		for _, match := range query.Matches(f, doubter.Sure(f)) {
 			own.Broken = append(own.Broken, forbidden(guard, f.Outline, match))
 		}
 		own.Gaps = gapsIn("--forbid", guard, doubter, f)

@@ -13,6 +13,7 @@ import (
 
 	"ptxview/model"
 	"ptxview/model/analysis"
+	"ptxview/model/figure"
 	"ptxview/search/query"
 )
 
@@ -72,7 +73,10 @@ type Undecided struct {
 }
 
 // Module judges the covered functions of a module: the selected ones, and those that they can call.
-func (s *Set) Module(ctx context.Context, m *analysis.Module, selected, covered []*model.Function) (Findings, error) {
+// It asks for the notes that a guard needs, and for no others.
+func (s *Set) Module(
+	ctx context.Context, m *analysis.Module, selected, covered []*model.Function, notes func(figure.Kind) figure.Lookup,
+) (Findings, error) {
 	bodies := slices.DeleteFunc(slices.Clone(covered), func(f *model.Function) bool { return !f.Defined })
 	kernels := slices.DeleteFunc(slices.Clone(selected), func(f *model.Function) bool { return !f.Defined || f.Kind == model.Func })
 	s.bodies += len(bodies)
@@ -84,18 +88,26 @@ func (s *Set) Module(ctx context.Context, m *analysis.Module, selected, covered 
 	for _, guard := range s.forbid {
 		answerable, err := s.answerable(guard, m, bodies)
 		if answerable {
-			err = found.forbid(ctx, guard, m, bodies)
+			err = found.forbid(ctx, informed(guard, m, bodies, notes), m, bodies)
 		}
 		failure = cmp.Or(failure, err)
 	}
 	for _, guard := range s.require {
 		answerable, err := s.answerable(guard, m, kernels)
 		if answerable {
-			err = found.require(ctx, guard, m, kernels, bodies)
+			err = found.require(ctx, informed(guard, m, bodies, notes), m, kernels, bodies)
 		}
 		failure = cmp.Or(failure, err)
 	}
 	return found, failure
+}
+
+// informed returns a guard with the notes that it asks for, or that can tell it where generic accesses go.
+func informed(guard *query.Query, m *analysis.Module, bodies []*model.Function, notes func(figure.Kind) figure.Lookup) *query.Query {
+	if guard.Needs(figure.WorkedOut) || slices.ContainsFunc(bodies, guard.Doubter(m.Module).NeedsSpaces) {
+		return guard.With(figure.WorkedOut, notes(figure.WorkedOut))
+	}
+	return guard
 }
 
 // answerable reports whether a guard can be decided for some functions. Each input

@@ -52,7 +52,7 @@ func (found *Findings) require(
 
 func gather(guard *query.Query, doubter *query.Doubter, f *analysis.Function) evidence {
 	reached := func(statement int) bool { return !f.Graph().Unreachable(statement) }
-	e := evidence{function: f.Outline, met: slices.ContainsFunc(guard.Statements(f), reached)}
+	e := evidence{function: f.Outline, met: slices.ContainsFunc(doubter.Sure(f), reached)}
 	if e.met {
 		return e
 	}

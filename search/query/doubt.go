@@ -8,6 +8,7 @@ import (
 
 	"ptxview/model"
 	"ptxview/model/analysis"
+	"ptxview/model/figure"
 	"ptxview/model/isa"
 )
 
@@ -120,8 +121,9 @@ func (d *Doubter) Find(f *analysis.Function) (found []Unjudged) {
 		if s.Kind != model.Instruction {
 			continue
 		}
-		reason := d.reason(s.Op, spaces, subject{f.Outline, f, i})
-		if reason != "" && d.query.judge(s.Op, f.Outline, f, i) != yes {
+		at := subject{f.Outline, f, i}
+		reason := d.reason(s.Op, cmp.Or(d.query.toldSpaces(at), spaces), at)
+		if reason != "" && !d.isSure(s.Op, at) {
 			indexes = append(indexes, i)
 			found = append(found, Unjudged{Reason: reason})
 		}
@@ -130,6 +132,46 @@ func (d *Doubter) Find(f *analysis.Function) (found []Unjudged) {
 		found[i].Match = match
 	}
 	return found
+}
+
+// Sure returns the instructions that match beyond doubt. Unlike [Query.Statements] it
+// has no verdict that rests on an assumption, and it has the generic accesses that are
+// known to go where the query asks.
+func (d *Doubter) Sure(f *analysis.Function) (found []int) {
+	for i := range f.Body.Statements {
+		if s := &f.Body.Statements[i]; s.Kind == model.Instruction && d.isSure(s.Op, subject{f.Outline, f, i}) {
+			found = append(found, i)
+		}
+	}
+	return found
+}
+
+func (d *Doubter) isSure(op *isa.Mnemonic, s subject) bool {
+	q := d.query
+	if q.surelyHolds(op, s) {
+		return true
+	}
+	return slices.ContainsFunc(d.readingsOf(op), func(r reading) bool {
+		return r.space&q.toldSpaces(s) != 0 && q.surelyHolds(r.op, s)
+	})
+}
+
+// NeedsSpaces reports whether a function has a generic access on which the query turns.
+func (d *Doubter) NeedsSpaces(f *model.Function) bool {
+	spaces := d.spacesIn(f)
+	return slices.ContainsFunc(f.Mnemonics, func(used model.MnemonicCount) bool {
+		return d.spaceInDoubt(used.Op, spaces, subject{outline: f}) != 0
+	})
+}
+
+// spaceInDoubt returns one of some spaces in which a generic access could match, or 0.
+func (d *Doubter) spaceInDoubt(op *isa.Mnemonic, spaces isa.Space, s subject) isa.Space {
+	for _, r := range d.readingsOf(op) {
+		if r.space&spaces != 0 && d.query.mayHold(r.op, s) {
+			return r.space
+		}
+	}
+	return 0
 }
 
 // subject is a statement, or without code, any statement of a function.
@@ -142,10 +184,17 @@ type subject struct {
 // reason says how an instruction could match in a way that its text does not show, or is "".
 func (d *Doubter) reason(op *isa.Mnemonic, spaces isa.Space, s subject) string {
 	q := d.query
-	for _, r := range d.readingsOf(op) {
-		if r.space&spaces != 0 && q.mayHold(r.op, s) {
-			return "its generic address may be in " + r.space.String() + " memory"
+	reason := ""
+	for _, clause := range q.clauses {
+		for i := range clause {
+			reason = cmp.Or(reason, clause[i].doubtAbout(op, s))
 		}
+	}
+	if space := d.spaceInDoubt(op, spaces, s); space != 0 {
+		if reason != "" && q.Needs(figure.WorkedOut) {
+			return reason
+		}
+		return "its generic address may be in " + space.String() + " memory"
 	}
 	sizeIsOpen := s.code == nil || s.code.Body.Statements[s.index].Bits() == 0
 	if sizeIsOpen && q.has(func(t term) bool { return t.bits != nil }) &&
@@ -154,12 +203,6 @@ func (d *Doubter) reason(op *isa.Mnemonic, spaces isa.Space, s subject) string {
 	}
 	if q.asClasses != nil && q.asClasses.mayHold(op, s) {
 		return q.Doubt()
-	}
-	reason := ""
-	for _, clause := range q.clauses {
-		for i := range clause {
-			reason = cmp.Or(reason, clause[i].doubtAbout(op, s))
-		}
 	}
 	if reason != "" && q.mayHold(op, s) {
 		return reason

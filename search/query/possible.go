@@ -51,7 +51,7 @@ func (q *Query) allowsName(name string) bool {
 func modifiersOf(terms []term) func(string) bool {
 	return func(word string) bool {
 		return slices.ContainsFunc(terms, func(t term) bool {
-			asksSpace := t.text == "generic" || strings.HasPrefix(t.text, "from:") || strings.HasPrefix(t.text, "to:")
+			asksSpace := t.trait != 0 || t.text == "generic" || strings.HasPrefix(t.text, "from:") || strings.HasPrefix(t.text, "to:")
 			return asksSpace && isa.ParseSpace(word) != 0 ||
 				t.text == "is:f64" && word == "f64" ||
 				t.text == "is:division" && (word == "s32" || word == "f32") ||

@@ -16,6 +16,7 @@ import (
 
 	"ptxview/model"
 	"ptxview/model/analysis"
+	"ptxview/model/figure"
 	"ptxview/model/isa"
 	"ptxview/model/source"
 )
@@ -26,6 +27,8 @@ type Query struct {
 	clauses [][]term // all must hold, each by any one of its terms
 	// asClasses reads each word that also names a class as that class, or is nil.
 	asClasses *Query
+	// workedOut, if set, has the notes that tell where generic accesses go.
+	workedOut figure.Lookup
 }
 
 // term is one word of a query.
@@ -43,6 +46,10 @@ type term struct {
 	// doubt then says why it is one for a statement, or returns "".
 	mayDoubt func(*isa.Mnemonic, *model.Function) bool
 	doubt    func(b *analysis.Function, index int) string
+
+	// trait, if set, is what the term asks of the notes of one kind.
+	trait figure.Trait
+	kind  figure.Kind
 
 	// What the term asks of a mnemonic, for finding one that matches.
 	instruction string

@@ -20,7 +20,7 @@ type keyword struct {
 	term
 }
 
-var keywords = append([]keyword{
+var keywords = slices.Concat([]keyword{
 	{"is:load", "loads from memory into registers", hasEffect(isa.Load)},
 	{"is:store", "stores from registers into memory", hasEffect(isa.Store)},
 	{"is:copy", "asynchronous and bulk copies", hasEffect(isa.Copy)},
@@ -36,7 +36,7 @@ var keywords = append([]keyword{
 	{"generic", "memory instructions that name no state space", onMnemonic(func(op *isa.Mnemonic) bool {
 		return (op.Reads|op.Writes)&isa.Generic != 0
 	})},
-}, directions()...)
+}, directions(), traitKeywords())
 
 func directions() (list []keyword) {
 	for space := isa.Generic; space <= isa.TensorMemory; space <<= 1 {

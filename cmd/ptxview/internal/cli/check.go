@@ -8,6 +8,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -15,6 +16,8 @@ import (
 	"ptxview/model/analysis"
 	"ptxview/model/check"
 	"ptxview/model/export"
+	"ptxview/model/figure"
+	"ptxview/model/warp"
 	"ptxview/parser"
 	"ptxview/parser/load"
 	"ptxview/search/guard"
@@ -49,6 +52,7 @@ the exit code is 2.`,
 	flags.BoolVar(&c.relocatable, "relocatable", false, "let names stay unresolved, as ptxas -c does")
 	format := flags.String("format", "text", "write diagnostics as `FORMAT`: text, or github to annotate a pull request")
 	c.platform.addFlags(cmd)
+	c.launch = newWarpsFlags(cmd, "follow the warps of each kernel, and report the faults that a launch would meet")
 	noCalleesFlag(cmd, &c.noCallees)
 	a.allowUnjudgedFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
@@ -92,6 +96,7 @@ type checkRun struct {
 	relocatable, noCallees bool
 	platform               platformCheck
 	limits                 limitCheck
+	launch                 *launchFlags
 
 	document       *export.Document // nil for text
 	links          check.Links
@@ -126,6 +131,7 @@ func (c *checkRun) run(ctx context.Context, paths []string) error {
 	c.platform.finish(c.show)
 	if c.read.yielded > 0 {
 		c.finishGuards()
+		c.failUnlessStopped(ctx, "ptxview", c.launch.untaken())
 	}
 	if *c.json {
 		return c.closeDocument(c.document, c.read)
@@ -203,9 +209,19 @@ func (a *app) failUnmatched(tally *load.Tally, what string) bool {
 func (c *checkRun) module(ctx context.Context, m *analysis.Module, selected, covered []*model.Function) {
 	diagnostics, err := check.New(m).On(c.platform.platform.GPU).All(ctx, covered)
 	c.failUnlessStopped(ctx, m.Name(), err)
-	diagnostics = append(diagnostics, c.limits.module(ctx, c.app, m, covered, diagnostics)...)
-	found, err := c.guards.Module(ctx, m, selected, covered)
+	c.launch.offer(selected)
+	workedOut := sync.OnceValue(func() warp.Overlays {
+		overlays, err := c.launch.survey(ctx, m, selected, covered)
+		c.failUnlessStopped(ctx, m.Name(), err)
+		return overlays
+	})
+	diagnostics = append(diagnostics, c.limits.module(ctx, c.app, m, covered, diagnostics, workedOut)...)
+	found, err := c.guards.Module(ctx, m, selected, covered, func(figure.Kind) figure.Lookup { return workedOut().Notes })
 	c.failUnlessStopped(ctx, m.Name(), err)
+	if c.launch.follows {
+		diagnostics = append(diagnostics, workedOut().Faults()...)
+		c.passOver(workedOut().Stopped(m.Module)...)
+	}
 	if ctx.Err() != nil {
 		return
 	}

@@ -12,6 +12,7 @@ import (
 	"ptxview/model/figure"
 	"ptxview/model/ptxas"
 	"ptxview/model/stats"
+	"ptxview/model/warp"
 	"ptxview/search/guard"
 )
 
@@ -44,7 +45,10 @@ func (l *limitCheck) prepare(ctx context.Context) (err error) {
 }
 
 // module returns the limits that some functions break, given what else is wrong with them.
-func (l *limitCheck) module(ctx context.Context, a *app, m *analysis.Module, functions []*model.Function, known []model.Diagnostic) (broken []model.Diagnostic) {
+func (l *limitCheck) module(
+	ctx context.Context, a *app, m *analysis.Module, functions []*model.Function, known []model.Diagnostic,
+	workedOut func() warp.Overlays,
+) (broken []model.Diagnostic) {
 	if !l.Any() && l.assemblies == nil {
 		return nil
 	}
@@ -57,6 +61,9 @@ func (l *limitCheck) module(ctx context.Context, a *app, m *analysis.Module, fun
 		failed = append(failed, figure.Assembled)
 	}
 	for _, r := range rows {
+		if len(l.Columns(figure.WorkedOut)) > 0 && workedOut()[r.Function] != nil {
+			r.Set(workedOut()[r.Function])
+		}
 		found := l.Judge(r, failed...)
 		a.passOver(found.Gaps...)
 		broken = append(broken, found.Broken...)

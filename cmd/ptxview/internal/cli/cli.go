@@ -115,6 +115,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.searchCommand(),
 		a.statsCommand(),
 		a.summaryCommand(),
+		a.warpsCommand(),
 	)
 	return root
 }

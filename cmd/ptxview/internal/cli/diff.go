@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -32,6 +33,7 @@ and 2 if nothing does but a part of a build could not be compared.`,
 	asJSON, flags := jsonFlag(cmd), cmd.Flags()
 	interactive := flags.Bool("interactive", false, "show the builds side by side in the explorer")
 	themeFlag(cmd)
+	c.launch = newWarpsFlags(cmd, warpsColumnsUsage)
 	flags.UintVarP(&c.context, "context", "U", 2, "show `N` unchanged statements around each change")
 	flags.BoolVar(&c.noHunks, "no-hunks", false, "print the summary alone")
 	c.sources = a.newSourceReader(cmd)
@@ -75,6 +77,7 @@ type comparison struct {
 	*app
 	read      *reader
 	assembler *assemblerFlags
+	launch    *launchFlags
 	context   uint
 	noHunks   bool
 	noCallees bool
@@ -120,7 +123,7 @@ func (c *comparison) compare(ctx context.Context, paths []string) (err error) {
 	if c.assemblies != nil {
 		c.assemble(ctx)
 	}
-	return ctx.Err()
+	return cmp.Or(c.launch.addToDiff(ctx, c.report), ctx.Err())
 }
 
 // load reads one build whole, since a function that --function selects may be in

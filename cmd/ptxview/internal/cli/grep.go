@@ -10,6 +10,7 @@ import (
 	"ptxview/model"
 	"ptxview/model/analysis"
 	"ptxview/model/export"
+	"ptxview/model/figure"
 	"ptxview/model/isa"
 	"ptxview/search/query"
 	"ptxview/views/style"
@@ -30,6 +31,8 @@ An instruction must match every term. a|b is either, and !a is not.
   from:global  to:local   instructions that read or write a state space
   is:CLASS                load, store, copy, tensor, atomic, barrier, branch,
                           call, guarded, f64 or division
+  is:uncoalesced          wastes sectors, by what "ptxview warps" works out;
+                          likewise is:conflict, is:divergent and is:unjudged
   in:loop                 inside a loop
   %r12  %tid.x  sym:NAME  uses that register or symbol
   src:FILE[:LINE]         came from that source, directly or by inlining`,
@@ -44,6 +47,7 @@ An instruction must match every term. a|b is either, and !a is not.
 	completeWith(cmd, "by", byFunction, bySource)
 	g.sources = a.newSourceReader(cmd)
 	a.allowUnjudgedFlag(cmd)
+	g.launch = newLaunchFlags(cmd)
 	g.name = a.demangleFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		if cmd.Flags().Changed("by") && g.by != byFunction && g.by != bySource {
@@ -71,8 +75,11 @@ func (a *app) demangleFlag(cmd *cobra.Command) func(*model.Function) string {
 type grep struct {
 	*app
 	grouping
-	read      *reader
-	query     *query.Query
+	read   *reader
+	query  *query.Query
+	launch *launchFlags
+	// unjudged counts the statements on which following the warps could not tell.
+	unjudged  int
 	json      *bool
 	countOnly bool
 	name      func(*model.Function) string
@@ -94,9 +101,9 @@ func (g *grep) run(ctx context.Context, paths []string) error {
 			document.List("matches")
 		}
 	}
-	search := g.query.Count
+	search := (*query.Query).Count
 	if listing || g.by == bySource {
-		search = g.query.Find
+		search = (*query.Query).Find
 	} else {
 		g.read.request.Parse.OutlineOnly = !g.query.NeedsBodies()
 	}
@@ -116,7 +123,7 @@ func (g *grep) run(ctx context.Context, paths []string) error {
 			doubts = append(doubts, unknownInstructions(m, functions)...)
 		}
 		analysed := analysis.New(m)
-		for result, err := range search(ctx, analysed, functions) {
+		for result, err := range search(g.informed(ctx, analysed, functions), ctx, analysed, functions) {
 			switch {
 			case ctx.Err() != nil:
 				return nil
@@ -134,6 +141,9 @@ func (g *grep) run(ctx context.Context, paths []string) error {
 		if total == 0 {
 			spelling.Look(ctx, analysed, functions)
 		}
+	}
+	if err := g.launch.untaken(); err != nil && g.read.yielded > 0 {
+		return err
 	}
 	answered := lines.report(g.app)
 	if total == 0 {
@@ -160,6 +170,22 @@ func (g *grep) run(ctx context.Context, paths []string) error {
 	return nil
 }
 
+// informed returns the query with the notes that it needs on some functions.
+func (g *grep) informed(ctx context.Context, m *analysis.Module, functions []*model.Function) *query.Query {
+	g.launch.offer(functions)
+	if !g.query.Needs(figure.WorkedOut) {
+		return g.query
+	}
+	overlays, err := g.launch.survey(ctx, m, functions, functions)
+	if err != nil && ctx.Err() == nil {
+		g.fail(m.Name(), err)
+	}
+	for _, f := range functions {
+		g.unjudged += len(overlays.Notes(f).With(figure.Unjudged))
+	}
+	return g.query.With(figure.WorkedOut, overlays.Notes)
+}
+
 // unknownInstructions returns a gap for each function with an instruction that the table lacks.
 func unknownInstructions(m *model.Module, functions []*model.Function) (gaps []*model.Gap) {
 	for _, f := range functions {
@@ -178,6 +204,9 @@ func unknownInstructions(m *model.Module, functions []*model.Function) (gaps []*
 func (g *grep) explainNothing(spelling *query.Spelling) {
 	if err := g.query.Impossible(); err != nil {
 		g.message("ptxview", "warning", err.Error())
+	}
+	if g.unjudged > 0 {
+		g.message("ptxview", "warning", style.Plural(g.unjudged, "statement")+" could not be judged; is:unjudged finds them")
 	}
 	if doubt := g.query.Doubt(); doubt != "" {
 		g.message("ptxview", "warning", doubt)

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -36,6 +37,7 @@ func (a *app) statsCommand() *cobra.Command {
   ptxview stats k.ptx --ptxas --sort registers`,
 	}
 	s := &statistics{app: a, read: a.newReader(cmd), json: jsonFlag(cmd), assembler: newAssemblerFlags(cmd), name: a.demangleFlag(cmd)}
+	s.launch = newWarpsFlags(cmd, warpsColumnsUsage)
 	cmd.Flags().StringVar(&s.sort, "sort", "", "order by `COLUMN`, largest first, or by name (default: file order)")
 	completeWith(cmd, "sort", keys...)
 	cmd.Flags().StringVar(&s.by, "by", byFunction, "a row for each `GROUP`: function, or template for a family of instances")
@@ -48,6 +50,7 @@ func (a *app) statsCommand() *cobra.Command {
 			if s.sortColumn, err = stats.Columns.Find(s.sort); err != nil {
 				return fmt.Errorf("--sort: %w", err)
 			}
+			s.launch.follows = s.launch.follows || s.sortColumn.Kind == figure.WorkedOut
 			if s.sortColumn.Kind == figure.Assembled && !s.assembler.wanted() {
 				return fmt.Errorf("--sort %s needs --ptxas, since only the assembler knows that", s.sort)
 			}
@@ -62,6 +65,7 @@ type statistics struct {
 	read       *reader
 	json       *bool
 	assembler  *assemblerFlags
+	launch     *launchFlags
 	name       func(*model.Function) string
 	by         string
 	sort       string
@@ -77,7 +81,10 @@ func (s *statistics) run(ctx context.Context, paths []string) (err error) {
 	var all []*figure.Row
 	for m, functions := range s.read.modules(ctx, paths) {
 		s.noteDamage(m, functions)
-		rows, err := stats.Rows(ctx, analysis.New(m), functions)
+		analysed := analysis.New(m)
+		rows, err := stats.Rows(ctx, analysed, functions)
+		s.launch.offer(functions)
+		err = cmp.Or(err, s.launch.addColumns(ctx, analysed, rows))
 		if err != nil && ctx.Err() == nil {
 			s.fail(m.Name(), err)
 		}
@@ -88,6 +95,9 @@ func (s *statistics) run(ctx context.Context, paths []string) (err error) {
 	s.assemblies.finish(ctx, s.app)
 	if ctx.Err() != nil {
 		return ctx.Err()
+	}
+	if err := s.launch.untaken(); err != nil && s.read.yielded > 0 {
+		return err
 	}
 	s.order(all)
 	if *s.json {

@@ -1,0 +1,157 @@
+// Package warp works out what a GPU will do with a kernel, without one: which accesses
+// waste memory traffic, which branches split a warp, and which faults a launch would meet.
+//
+// It runs the lanes of one block through the integer, predicate and address arithmetic.
+// Floats and the contents of memory are unknown, and so is a parameter that is not given.
+// A verdict that hangs on a parameter says so, and one that hangs on memory is left out.
+// docs/warps.md has the rules.
+package warp
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"sync"
+
+	"ptxview/model"
+	"ptxview/model/analysis"
+	"ptxview/model/isa"
+	"ptxview/model/layout"
+	"ptxview/model/warp/internal/fault"
+	"ptxview/model/warp/internal/merge"
+	"ptxview/model/warp/internal/program"
+	"ptxview/model/warp/internal/run"
+	"ptxview/model/warp/internal/tally"
+)
+
+// Options says how to follow kernels.
+type Options struct {
+	Launch
+	// Budget is about how many operations one kernel may take. It is [DefaultBudget] if 0.
+	Budget int
+	// Requests keeps the costliest request of each access, to draw it and to look for a cure.
+	Requests bool
+	// Watch, if set, picks the lines whose registers are reported.
+	Watch func(line int) bool
+}
+
+// DefaultBudget is about a second's work.
+const DefaultBudget = 1 << 24
+
+// Follower follows the kernels of one module. It is safe for concurrent use.
+type Follower struct {
+	module  *analysis.Module
+	options Options
+	callees sync.Map // of *model.Function to func() *callee
+}
+
+// callee is a device function, lowered once for all kernels.
+type callee struct {
+	program *program.Program
+	usage   *layout.Usage
+}
+
+// NewFollower does no work yet.
+func NewFollower(m *analysis.Module, options Options) *Follower {
+	options.Budget = cmp.Or(options.Budget, DefaultBudget)
+	return &Follower{module: m, options: options}
+}
+
+// IsKernel reports whether a function is one that can be followed from its start.
+func IsKernel(f *model.Function) bool { return f.Defined && f.Kind != model.Func }
+
+// Kernel follows block 0 of a kernel. If ctx ends meanwhile, the report is that of a run that was stopped.
+func (f *Follower) Kernel(ctx context.Context, kernel *analysis.Function) *Report {
+	code := program.Lower(kernel, f.options.Watch)
+	usages, threads := f.withCallees(kernel, code)
+	var shared layout.Map
+	if len(usages) > 1 || slices.ContainsFunc(code.Symbols, func(s program.Symbol) bool { return s.Space == isa.Shared }) {
+		shared = layout.NewMemory(f.module.Table(), usages).Shared(kernel.Outline)
+	}
+	setting := settle(&f.options.Launch, f.module.Module, kernel.Outline, threads)
+
+	counts := &tally.Tally{Samples: f.options.Requests}
+	counts.Wide = func(p *program.Program) []merge.Wide { return f.merged(p, shared) }
+	counts.Of(code)
+	faults := &fault.Finder{GuessedBlock: setting.isBlockDoubtful()}
+	observers := []run.Observer{counts, faults}
+	values := new(watcher)
+	if f.options.Watch != nil {
+		observers = append(observers, values)
+	}
+	outcome := run.Block(ctx, &run.Kernel{
+		Program: code, Module: f.module.Module, Callee: f.program, Shared: shared,
+		Block: setting.Block, Grid: setting.Grid, DynamicShared: setting.DynamicShared,
+		Given: f.options.given(kernel.Outline), Doubtful: setting.doubtful, Budget: f.options.Budget,
+		KeepsValues: f.options.Watch != nil,
+	}, observers...)
+
+	report := newReport(kernel.Outline, setting, &outcome, counts, faults.Faults())
+	report.Watched = values.report(newWording(kernel.Outline, outcome.Fields))
+	return report
+}
+
+func (f *Follower) callee(function *model.Function) *callee {
+	load, _ := f.callees.LoadOrStore(function, sync.OnceValue(func() *callee {
+		c := new(callee)
+		if function.Defined {
+			// A body that cannot be read is like one that is not there.
+			_ = f.module.Visit(function, func(code *analysis.Function) {
+				c.program, c.usage = program.Lower(code, f.options.Watch), code.Usage()
+			})
+		}
+		return c
+	}))
+	return load.(func() *callee)()
+}
+
+// program returns that of a device function, or nil if it has no body.
+func (f *Follower) program(function *model.Function) *program.Program {
+	return f.callee(function).program
+}
+
+// withCallees returns what a kernel and all that it may call have in memory, and how they use %tid.
+func (f *Follower) withCallees(kernel *analysis.Function, code *program.Program) ([]*layout.Usage, program.Threads) {
+	usages, threads := []*layout.Usage{kernel.Usage()}, code.Threads
+	seen := map[*model.Function]bool{kernel.Outline: true}
+	for work := []*program.Program{code}; len(work) > 0; work = work[1:] {
+		for _, function := range f.mayCall(work[0]) {
+			if seen[function] || f.program(function) == nil {
+				continue
+			}
+			seen[function] = true
+			found := f.callee(function)
+			usages, work = append(usages, found.usage), append(work, found.program)
+			for axis, use := range found.program.Threads {
+				threads[axis].Read = threads[axis].Read || use.Read
+			}
+		}
+	}
+	return usages, threads
+}
+
+func (f *Follower) mayCall(p *program.Program) (functions []*model.Function) {
+	for _, call := range p.Calls {
+		if call.Callee == nil {
+			return slices.DeleteFunc(slices.Clone(f.module.Functions), func(f *model.Function) bool { return f.Kind != model.Func })
+		}
+		functions = append(functions, call.Callee)
+	}
+	return functions
+}
+
+// merged returns the accesses of a function that become one.
+func (f *Follower) merged(p *program.Program, shared layout.Map) []merge.Wide {
+	if slices.Contains(f.module.Targets, "debug") {
+		return nil
+	}
+	start := func(symbol *program.Symbol) int64 {
+		for _, slot := range shared.Slots {
+			if symbol.Space == isa.Shared && slot.Name == symbol.Name && slot.Line == symbol.Line {
+				return slot.Offset
+			}
+		}
+		return 0
+	}
+	return merge.Predict(p, start)
+}
