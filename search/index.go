@@ -1,4 +1,4 @@
-// Package search finds opcodes and symbols by a few of their letters.
+// Package search finds opcodes and symbols by a few of their letters, and plain text.
 //
 // An [Index] can be searched while it is filled. Package query finds
 // instructions by what they do.
@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"ptxview/model"
+	"ptxview/model/family"
 )
 
 // Kind is what a name stands for.
@@ -34,6 +35,11 @@ type Name struct {
 	// Count is the number of instructions for an opcode, and of declarations for
 	// anything else.
 	Count int
+	// Instances is above 1 for a result that stands for so many of a family's names.
+	// Count is then theirs together, and the rest is the best one's.
+	Instances int
+	// Guessed marks a result that does not hold every word as it was typed.
+	Guessed bool
 
 	// Module, Function and Line are the first place that has the name. Function is
 	// nil at the top level. An opcode's line is that of its function.
@@ -45,8 +51,9 @@ type Name struct {
 // entry is a Name with its text in lower case.
 type entry struct {
 	Name
-	core string // what the name is known by: a function's plain name
-	long string // its demangled and mangled forms, when they say more
+	core   string // what the name is known by: a function's plain name
+	long   string // its demangled and mangled forms, when they say more
+	family int    // of a function, its index in Index.families
 }
 
 // Index holds the names of modules. The zero Index is empty, and it is safe for
@@ -56,9 +63,9 @@ type Index struct {
 	entries []*entry
 	letters []letterSet // of each entry's texts, apart so that a search skips most entries unread
 	byName  [Label + 1]map[string]*entry
-	// named shares the lower-case text of functions that differ only in their
-	// template arguments.
-	named map[string]string
+	// families holds each one's name in lower case, which its functions share.
+	families    []string
+	familyNamed map[string]int
 }
 
 // Len returns the number of distinct names, without the parameters that are
@@ -82,7 +89,7 @@ func (x *Index) count(m *model.Module, items []*model.Item, sign int) {
 		}
 		x.mutex.Lock()
 		for _, v := range item.Variables {
-			x.add(Name{Variable, v.Name, sign, m, nil, v.Line})
+			x.add(Name{Kind: Variable, Name: v.Name, Count: sign, Module: m, Function: nil, Line: v.Line})
 		}
 		if item.Function != nil {
 			x.addFunction(m, item.Function, sign)
@@ -93,21 +100,21 @@ func (x *Index) count(m *model.Module, items []*model.Item, sign int) {
 
 func (x *Index) addFunction(m *model.Module, f *model.Function, sign int) {
 	if f.Kind != model.Fragment {
-		x.add(Name{Function, f.Name, sign, m, f, f.Line})
+		x.add(Name{Kind: Function, Name: f.Name, Count: sign, Module: m, Function: f, Line: f.Line})
 	}
 	for _, use := range f.Mnemonics {
-		x.add(Name{Opcode, use.Op.Text, sign * use.Count, m, f, f.Line})
+		x.add(Name{Kind: Opcode, Name: use.Op.Text, Count: sign * use.Count, Module: m, Function: f, Line: f.Line})
 	}
 	for i := range f.Params {
 		if param := &f.Params[i]; !namedAfter(f, param) {
-			x.add(Name{Parameter, param.Name, sign, m, f, param.Line})
+			x.add(Name{Kind: Parameter, Name: param.Name, Count: sign, Module: m, Function: f, Line: param.Line})
 		}
 	}
-	for i := range f.Variables {
-		x.add(Name{Variable, f.Variables[i].Name, sign, m, f, f.Variables[i].Line})
+	for _, v := range f.Variables {
+		x.add(Name{Kind: Variable, Name: v.Name, Count: sign, Module: m, Function: f, Line: v.Line})
 	}
 	for _, label := range f.Labels {
-		x.add(Name{Label, label.Name, sign, m, f, label.Line})
+		x.add(Name{Kind: Label, Name: label.Name, Count: sign, Module: m, Function: f, Line: label.Line})
 	}
 }
 
@@ -128,23 +135,22 @@ func (x *Index) add(name Name) {
 		}
 		return
 	}
-	if x.named == nil {
-		x.named = map[string]string{}
+	if x.familyNamed == nil {
+		x.familyNamed = map[string]int{}
 		for kind := range x.byName {
 			x.byName[kind] = map[string]*entry{}
 		}
 	}
 	e := &entry{Name: name}
 	switch text := name.Text(); {
+	case name.Kind == Function:
+		e.family = x.familyOf(name.Function)
+		e.core = x.families[e.family]
+		if text != name.Name {
+			e.long = lower(text + "\n" + name.Name)
+		}
 	case text == name.Name:
 		e.core = lower(text)
-	case name.Kind == Function:
-		plain := name.Function.Names().Plain
-		if e.core = x.named[plain]; e.core == "" {
-			e.core = lower(plain)
-			x.named[plain] = e.core
-		}
-		e.long = lower(text + "\n" + name.Name)
 	default:
 		e.core, e.long = lower(text[strings.LastIndexByte(text, ':')+1:]), lower(text+"\n"+name.Name)
 	}
@@ -152,12 +158,25 @@ func (x *Index) add(name Name) {
 	x.entries, x.letters = append(x.entries, e), append(x.letters, lettersOf(e.core)|lettersOf(e.long))
 }
 
+func (x *Index) familyOf(f *model.Function) int {
+	name := family.Name(f)
+	index, known := x.familyNamed[name]
+	if !known {
+		index = len(x.families)
+		x.familyNamed[name] = index
+		x.families = append(x.families, lower(name))
+	}
+	return index
+}
+
 // Text returns the name as people read it: demangled.
 func (n *Name) Text() string {
-	switch n.Kind {
-	case Function:
+	switch {
+	case n.Instances > 1:
+		return family.Name(n.Function)
+	case n.Kind == Function:
 		return n.Function.Names().Full
-	case Variable:
+	case n.Kind == Variable:
 		return model.Demangle(n.Name)
 	}
 	return n.Name

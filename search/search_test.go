@@ -64,6 +64,15 @@ func TestRanking(t *testing.T) {
 		"table":                         "table:3 $L_table:6",
 		"tile":                          "_ZZ4mainE4tile:13",
 		"rows":                          "rows:5 copy_strided_rows_mv:5",
+		"mv !copy":                      "_ZN3lib5csrmvIfEEvPT_:12",
+		"mv !float !":                   "copy_strided_rows_mv:5",
+		"!l !s":                         "bra:5",
+		"csrmv param !0":                "",
+		"csrmw":                         "_ZN3lib5csrmvIfEEvPT_:12",
+		"tabel":                         "table:3 $L_table:6",
+		"strded":                        "copy_strided_rows_mv:5",
+		"rowss copy":                    "copy_strided_rows_mv:5",
+		"cable":                         "table:3 $L_table:6",
 		"zebra":                         "",
 	} {
 		results, total := index.Search(t.Context(), text, search.Options{})
@@ -125,6 +134,21 @@ func TestRealLibraries(t *testing.T) {
 		}
 		if len(results) < 5 {
 			t.Errorf("%q finds only %d names", text, len(results))
+		}
+	}
+}
+
+func TestFamiliesAndSlipsInCuSPARSE(t *testing.T) {
+	index, _ := indexOf(fixture.Read(t, fixture.Large(t, "cusparse.ptx")))
+	for text, want := range map[string]string{
+		"csrmv":                "cusparse::csrmv_v3_kernel 56",
+		"csrmw":                "cusparse::csrmv_v3_kernel 56",
+		"crsmv":                "cusparse::csrmv_v3_kernel 56",
+		"csrmv !csrmv_v3_kern": "cusparse::csrmv_v3_transpose_kernel 26",
+	} {
+		results, _ := index.Search(t.Context(), text, search.Options{Limit: 5, Families: true})
+		if got := fmt.Sprint(results[0].Text(), " ", results[0].Instances); got != want {
+			t.Errorf("%q finds %s first, want %s", text, got, want)
 		}
 	}
 }

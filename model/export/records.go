@@ -126,8 +126,8 @@ func valuesOf(m *model.Module, item *model.Item, v *model.Variable) (json.RawMes
 
 func variableOf(v *model.Variable) variable {
 	record := variable{Name: v.Name, Linkage: v.Linkage, Space: v.Space, Type: v.Type, Vector: v.Vector, Attributes: v.Attributes, Line: v.Line}
-	if demangled := model.Demangle(v.Name); demangled != v.Name && v.Space != "param" {
-		record.Demangled = demangled
+	if v.Space != "param" && model.Demangle(v.Name) != v.Name {
+		record.Demangled = model.Demangle(v.Name)
 	}
 	if size, ok := v.Size(); ok {
 		record.Size = &size

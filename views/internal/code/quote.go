@@ -91,11 +91,5 @@ func Marked(name, text string, s paint.Style) (line paint.Line) {
 
 // HoldsWords reports whether a name has each word of text, in any case.
 func HoldsWords(name, text string) bool {
-	name = strings.ToLower(name)
-	for word := range strings.FieldsSeq(strings.ToLower(text)) {
-		if !strings.Contains(name, word) {
-			return false
-		}
-	}
-	return true
+	return search.ParseWords(text).HeldBy(strings.ToLower(name))
 }

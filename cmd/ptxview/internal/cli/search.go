@@ -16,7 +16,8 @@ type searchResult struct {
 	Kind      string `json:"kind"`
 	Name      string `json:"name"`
 	Demangled string `json:"demangled,omitempty"`
-	Count     int    `json:"count"`
+	export.Instance
+	Count int `json:"count"`
 	export.Place
 }
 
@@ -25,16 +26,18 @@ func (a *app) searchCommand() *cobra.Command {
 		Use:   "search WORDS [INPUT...]",
 		Short: "Find opcodes and symbols by a few of their letters",
 		Long: `Find opcodes, functions, variables, parameters and labels, best first, as / does in the explorer.
-Each result has its first place and a count: of instructions for an opcode, and of declarations otherwise.`,
+Each result has its first place and a count: of instructions for an opcode, and of declarations otherwise.
+!WORD leaves out the names that hold it. The instances of a template share a row.`,
 		Example: `  ptxview search ldglobalv4 k.ptx
-  ptxview search 'philox normal' libcurand.so --limit 5`,
+  ptxview search 'philox normal !log' libcurand.so --limit 5`,
 		Args: needArgs("WORDS"),
 	}
 	read, asJSON := a.newReader(cmd), jsonFlag(cmd)
 	a.allowUnjudgedFlag(cmd)
 	limit := cmd.Flags().Int("limit", 50, "print at most `N` results; 0 prints all")
+	instances := cmd.Flags().Bool("instances", false, "print each instance of a template, as --json always does")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if *limit < 0 || strings.TrimSpace(args[0]) == "" {
+		if *limit < 0 || search.ParseWords(args[0]).IsEmpty() {
 			return usageError(cmd, errors.New("search needs at least one word, and a --limit of 0 or more"))
 		}
 		read.request.Thorough = true
@@ -44,7 +47,8 @@ Each result has its first place and a count: of instructions for an opcode, and 
 			a.noteDamage(m, functions)
 			index.Add(m, read.selection.Items(m))
 		}
-		names, total := index.Search(cmd.Context(), args[0], search.Options{Limit: *limit})
+		options := search.Options{Limit: *limit, Families: !*instances && !*asJSON}
+		names, total := index.Search(cmd.Context(), args[0], options)
 		if total == 0 {
 			a.answerNone()
 		}
@@ -83,6 +87,9 @@ func (a *app) printSearchJSON(names []search.Name, total int, read *reader) erro
 		if text := name.Text(); text != name.Name {
 			result.Demangled = text
 		}
+		if name.Kind == search.Function {
+			result.Instance = export.InstanceOf(name.Function)
+		}
 		document.Add(result)
 	}
 	return a.closeDocument(document, read)
@@ -95,8 +102,12 @@ func (a *app) printSearch(words string, names []search.Name, total int) {
 		countWidth = max(countWidth, len(style.Count(name.Count)))
 	}
 	for _, name := range names {
+		kind, text := name.Kind.String(), a.marked(name.Text(), words)
+		if name.Instances > 1 {
+			kind, text = "family", text+a.Paint("  // "+style.Plural(name.Instances, "instance"), style.Dim)
+		}
 		a.printf("%s  %-9s  %s  %s\n", style.Pad(a.Paint(placeOf(name.Module, name.Line), style.Magenta), placeWidth),
-			name.Kind, style.Pad(style.Count(name.Count), -countWidth), a.marked(name.Text(), words))
+			kind, style.Pad(style.Count(name.Count), -countWidth), text)
 	}
 	if total > len(names) && a.terminal {
 		a.printf("%s\n", a.Paint("and "+style.Count(total-len(names))+" more: --limit 0 prints all", style.Dim))
