@@ -19,8 +19,9 @@ import (
 type Origin struct {
 	Input    string      // the file as the user named it, or "-"
 	Member   string      // the archive member that holds the module, if any
-	Embedded bool        // inside a binary: lines count in the module's own text
+	Embedded bool        // inside a binary, or compiled: lines count in the module's own text
 	Unpacked bool        // the text is not that of the file Input, but was taken out of it or made from it
+	Compiled bool        // Input is source code, and the text is what nvcc made of it
 	Modified time.Time   // zero for a pipe
 	Cache    *CacheEntry // set for a kernel in a Triton cache
 	Folder   string      // the folder that the user named, if Input was found in one

@@ -1,8 +1,6 @@
 package views
 
 import (
-	tea "github.com/charmbracelet/bubbletea"
-
 	"ptxview/views/internal/pane"
 	"ptxview/views/internal/widget"
 )
@@ -44,7 +42,7 @@ func (e *explorer) ownActions() []pane.Action {
 		pane.Showing.On("r", "Raw or demangled names", e.toggleRaw),
 		pane.Showing.On("+", "Zoom the pane", func() { e.mode.Zoomed = !e.mode.Zoomed }),
 		pane.Showing.On("T", "Light or dark theme", func() { e.terminal.setDark(!e.terminal.theme.Dark) }),
-		pane.Program.On("ctrl+z", "Suspend", func() { e.tasks.Send(tea.Sequence(tea.Suspend, tea.EnableMouseCellMotion)) }),
+		pane.Program.On("ctrl+z", "Suspend", e.suspend),
 		pane.Program.On("q", "Quit", e.Quit),
 	}
 }

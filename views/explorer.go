@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"context"
 	"io"
-	"os/exec"
+	"runtime"
 	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -55,6 +55,7 @@ type explorer struct {
 func newExplorer(ctx context.Context, config Config, t terminal) *explorer {
 	e := &explorer{config: config, terminal: t}
 	e.terminal.setDark(config.Theme == "dark" || config.Theme == "" && !lightByEnvironment())
+	e.keyboard.altIsText = runtime.GOOS == "windows"
 	e.tasks = (&task.Loop{Fail: e.Fail}).NewGroup(ctx)
 	e.load = e.open(config.Inputs.Paths)
 	e.load.Sources = new(workspace.Sources).Anew(config.SourceDirs...)
@@ -143,13 +144,3 @@ func (e *explorer) Features() []pane.Feature        { return e.features }
 func (e *explorer) Workspace() *workspace.Workspace { return e.load }
 func (e *explorer) Names() code.Names               { return e.names }
 func (e *explorer) Quit()                           { e.tasks.Send(tea.Quit) }
-
-func (e *explorer) Exec(words []string, done func(error)) {
-	command := exec.CommandContext(e.tasks.Context, words[0], words[1:]...)
-	e.tasks.Send(tea.ExecProcess(command, func(err error) tea.Msg {
-		return task.Done(func() {
-			e.tasks.Send(tea.EnableMouseCellMotion) // Bubble Tea does not turn the mouse back on
-			done(err)
-		})
-	}))
-}

@@ -56,7 +56,8 @@ func (e *explorer) newFeatures() []pane.Feature {
 }
 
 func (e *explorer) outlets() take.Outlets {
-	outlets := take.Outlets{Inputs: slices.Concat(e.config.Inputs.Paths, e.config.Baseline), Terminal: e.terminal.output}
+	outlets := take.Outlets{Inputs: e.config.Inputs, Terminal: e.terminal.output}
+	outlets.Inputs.Paths = slices.Concat(e.config.Inputs.Paths, e.config.Baseline)
 	if e.config.Pick {
 		outlets.Pick = func(write pane.Writer) {
 			e.picked = write

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"ptxview/views/internal/paint"
+	"ptxview/views/internal/pane"
 	"ptxview/views/style"
 )
 
@@ -27,6 +28,9 @@ func (e *explorer) View() string {
 	e.areas = nil
 	if e.Choices() != nil {
 		e.areas = append(e.areas, room.cutBottom(choices, e.Prompt().ChoiceRows(room.height)))
+	} else if e.mode.Focus != pane.Results {
+		box := e.refusalBox(room.height)
+		footer, room.height = append(box, footer...), room.height-len(box)
 	}
 	if room.height >= 3 {
 		e.areas = append(e.areas, arrange(e.mode, e.Prompt(), room.width, room.height)...)
@@ -50,6 +54,9 @@ func (e *explorer) status() (line paint.Line) {
 		if f.Status != nil {
 			line = line.Join(f.Status())
 		}
+	}
+	if e.reloader.next != nil {
+		return line.Add(paint.Accent, "reloading ")
 	}
 	if e.reloader.stale {
 		return line.Add(paint.Warning|paint.Bold, "out of date ")

@@ -13,6 +13,11 @@ type keyboard struct {
 	lastHandled time.Time
 	// awaited is tried at each snapshot until it reports success. Keys wait for it.
 	awaited func() bool
+	// away says that an editor or the shell has the terminal. Keys wait for that too.
+	away   bool
+	source *keySource
+	// altIsText is for the console of Windows, which reports AltGr as alt, and never joins esc with a key.
+	altIsText bool
 }
 
 // patience is how long after a key esc still queues behind its answer, as typed
@@ -21,7 +26,11 @@ const patience = 300 * time.Millisecond
 
 func (e *explorer) receiveKey(msg tea.KeyMsg) {
 	k := &e.keyboard
-	if e.terminal.takeReply(msg) {
+	if k.altIsText && msg.Type == tea.KeyRunes {
+		msg.Alt = false
+	}
+	// The console also reports ctrl and alt going down, as a NUL.
+	if slices.Equal(msg.Runes, []rune{0}) || e.terminal.takeReply(msg) {
 		return
 	}
 	// A key that closely follows esc arrives as one with alt.
@@ -48,7 +57,7 @@ func (e *explorer) receiveKey(msg tea.KeyMsg) {
 }
 
 func (e *explorer) keysWait() bool {
-	return e.load.Tasks.Answering.Busy() || e.listing.HoldsKeys() || e.keyboard.awaited != nil
+	return e.keyboard.away || e.load.Tasks.Answering.Busy() || e.listing.HoldsKeys() || e.keyboard.awaited != nil
 }
 
 func (e *explorer) replayKeys() {

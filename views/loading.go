@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"ptxview/parser/compile"
 	"ptxview/views/internal/paint"
 	"ptxview/views/internal/pane"
 	"ptxview/views/internal/task"
@@ -38,12 +39,21 @@ func (e *explorer) prepare() bool {
 			return true
 		}
 	}
-	return len(w.Modules) > 0
+	return !e.isFutile()
+}
+
+// isFutile reports whether there is nothing to show or to wait for. A source that does not
+// compile yet is worth watching.
+func (e *explorer) isFutile() bool {
+	w := e.load
+	return !w.Loading && len(w.Modules) == 0 && (e.config.Changes == nil || refusedBuild(w.Failures) == nil)
 }
 
 func (e *explorer) start() {
 	e.takeSnapshot()
-	if e.config.Line > 0 {
+	if e.config.Line > 0 && e.config.Inputs.Compiler != nil && compile.IsSource(e.config.Input) {
+		e.goToSourceLine(e.config.Input, e.config.Line)
+	} else if e.config.Line > 0 {
 		e.goToLine(e.config.Input, e.config.Line)
 	}
 	if e.config.Baseline != nil {
@@ -57,7 +67,7 @@ func (e *explorer) start() {
 func (e *explorer) takeSnapshot() {
 	w := e.load
 	w.Snapshot = w.Latest()
-	if !w.Loading && len(w.Modules) == 0 {
+	if e.isFutile() {
 		e.Quit()
 		return
 	}
@@ -65,7 +75,7 @@ func (e *explorer) takeSnapshot() {
 	e.tell()
 	e.keyboard.tryAwaited()
 	if !w.Loading {
-		if len(w.Failures) > 0 {
+		if len(w.Failures) > 0 && refusedBuild(w.Failures) == nil {
 			e.Notify(paint.Text(paint.Error, w.Failures[0].Error()).Add(paint.Faint, " (! lists all)"))
 		}
 		return

@@ -1,6 +1,7 @@
 package views
 
 import (
+	"context"
 	"fmt"
 	"strconv"
 	"strings"
@@ -137,6 +138,28 @@ func (e *explorer) goToLine(input string, line int) {
 		if line > end {
 			e.Say(fmt.Sprintf("There is no line %s: the last is %s.", style.Count(line), style.Count(end)))
 		}
+		return true
+	})
+}
+
+// goToSourceLine goes to the PTX of a line of an input that is compiled.
+func (e *explorer) goToSourceLine(input string, line int) {
+	e.Await(func(last bool) bool {
+		snapshot := e.load.Snapshot
+		if !last || len(snapshot.Modules) == 0 {
+			return last
+		}
+		e.load.Tasks.Answer(func(ctx context.Context) (func(), error) {
+			at, found, err := snapshot.FirstFrom(ctx, input, line)
+			return func() {
+				if found > 0 {
+					e.GoTo(at)
+				}
+				if found != line {
+					e.Say(fmt.Sprintf("No instruction came from line %d of %s.", line, input))
+				}
+			}, err
+		})
 		return true
 	})
 }

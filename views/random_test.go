@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"strings"
 	"testing"
 	"unicode"
@@ -38,7 +39,7 @@ var randomKeys = append(
 func TestRandomKeys(t *testing.T) {
 	files := []file{
 		{"tour.ptx", tour}, {"\x1b[5m.ptx", hostile}, {"pasted", "a: add.u32 %r1, %r1, 1;\nbra a;"}, {"bare", ".version 8.0"},
-		sample(t, "broken/syntax.ptx"),
+		sample(t, "broken/syntax.ptx"), {"uncompiled.cu", header + "// mistake\n"},
 		// This is too large to be read between two frames.
 		{"long", ".entry k() {\n" + strings.Repeat("L: add.u32 %r1, %r1, 1; { M: @%p1 bra M; }\n", 2000) + "}\n" + tour},
 	}
@@ -46,21 +47,36 @@ func TestRandomKeys(t *testing.T) {
 	for _, path := range paths {
 		files = append(files, fileAt(t, path))
 	}
+	compiler := func(*Config) {}
+	if runtime.GOOS != "windows" {
+		compiler = fakeCompiler(t)
+	}
 	for seed := range *seeds {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			random := rand.New(rand.NewPCG(uint64(seed), 0))
 			f, before := files[seed%len(files)], files[random.IntN(len(files))]
 			f.name = filepath.Base(f.name) // a copy, since it is rebuilt
-			u := open(t, 80, 24, f, func(c *Config) {
+			if seed%5 == 0 {
+				f.name += ".cu"
+			}
+			changes := make(chan struct{})
+			close(changes) // The reloads are made below.
+			u := open(t, 80, 24, f, compiler, func(c *Config) {
+				c.Changes = changes
 				if seed%3 == 0 {
 					c.Baseline = pathsOf(t, file{"before.ptx", before.text})
 				}
 			})
 			u.terminal.profile = termenv.Profile(random.IntN(4))
 			u.terminal.setDark(true)
+			hurried := 0 // acts that come before anything in the background has answered
 			for range 150 {
 				u.actAtRandom(random, file{f.name, files[random.IntN(len(files))].text})
-				if random.IntN(4) > 0 {
+				if c := u.Cursor(); hurried == 0 && c.Sheet.Module != nil && c.Page == nil {
+					hurried = 1 + random.IntN(12) // A large function is being read.
+				}
+				hurried = max(hurried-1, 0)
+				if hurried == 0 && random.IntN(4) > 0 {
 					u.settle()
 				}
 				u.checkFrame()

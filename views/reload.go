@@ -47,27 +47,37 @@ func (e *explorer) reload() {
 		same := !last.Loading && snapshot.SameText(last)
 		return func() {
 			r.next, r.stale, next.Snapshot = nil, false, snapshot
+			e.load.Newer = snapshot.Failures
 			// The same text is no new build, so D still shows the last real change.
 			if same || !e.adopt(next) {
 				next.Tasks.Stop()
+				e.Announce(pane.Figures)
 			}
 		}, nil
 	})
 }
 
-// adopt swaps the load for the next, unless that looks unfinished.
+// adopt swaps the load for the next, unless that looks unfinished or did not compile.
 func (e *explorer) adopt(next *workspace.Workspace) bool {
 	old, bookmark := e.load, e.listing.Bookmark()
-	at, found := next.SamePlace(e.Cursor().Sheet, bookmark.Line)
-	if !found && next.LooksUnfinished(old.Snapshot) {
+	sheet := e.Cursor().Sheet
+	at, found := next.SamePlace(sheet, bookmark.Line)
+	switch {
+	case refusedBuild(next.Failures) != nil && len(next.Modules) < max(len(old.Modules), 1):
+		e.reloader.stale = true
+		e.Notify(nil)
+		return false
+	case len(next.Modules) == 0 || !found && sheet.Module != nil && next.LooksUnfinished(old.Snapshot, sheet.Module.Input):
 		e.reloader.stale = true
 		e.Notify(paint.Text(paint.Warning, "The input is incomplete or gone, so this is still the last whole version."))
 		return false
+	case sheet.Module == nil:
+		at = next.Opening()
 	}
 	notice := "Reloaded at " + time.Now().Format(time.TimeOnly) + "."
 	next.Sources, next.Earlier = old.Sources.Anew(), old.Earlier
 	// Half of a build is nothing to compare with.
-	if e.config.Baseline == nil && !old.Latest().Loading {
+	if e.config.Baseline == nil && !old.Latest().Loading && len(old.Modules) > 0 {
 		next.Earlier = old.Store
 	}
 	if next.Earlier != nil {

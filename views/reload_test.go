@@ -1,9 +1,16 @@
 package views
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"ptxview/parser/compile"
+	"ptxview/testdata/fixture"
 )
 
 func TestWatchKeepsThePlace(t *testing.T) {
@@ -18,6 +25,72 @@ func TestWatchKeepsThePlace(t *testing.T) {
 	u.at("setp.lt.u32 %p1, %r1, 7").shows("Reloaded").hides("out of date")
 	u.press("D").shows("-14 setp.lt.u32 %p1, %r1, 9;", "+16 setp.lt.u32 %p1, %r1, 7;")
 	rewrite(tour).shows("-16 setp.lt.u32 %p1, %r1, 7;", "+14 setp.lt.u32 %p1, %r1, 9;")
+}
+
+func TestRemovingTheKernelInViewReloads(t *testing.T) {
+	const kept, removed = ".entry kept() { ret; }\n", ".entry removed() { exit; }\n"
+	for name, test := range map[string]struct{ above, rest, neighbour string }{
+		"below a warning":     {above: "warning: ret;\nret;\n", rest: kept},
+		"with an old mistake": {rest: ".entry kept() { ret ret; }\n"},
+		"beside a cut file":   {rest: kept, neighbour: header + ".entry cut() {"},
+		"the only one":        {},
+	} {
+		t.Run(name, func(t *testing.T) {
+			inFolder := func(c *Config) {
+				if test.neighbour != "" {
+					pathsOf(t, file{"d/z.ptx", test.neighbour})
+					c.Inputs.Paths = []string{"d"}
+				}
+			}
+			u, rewrite := watch(t, file{"d/k.ptx", test.above + header + removed + test.rest}, inFolder)
+			u.at(".entry removed")
+			rewrite(test.above + header + test.rest).shows("Reloaded").hides("removed").hides("out of date")
+		})
+	}
+}
+
+// fakeCompiler takes a source for its own PTX, unless it says "mistake".
+func fakeCompiler(t *testing.T) func(*Config) {
+	const script = `#!/bin/sh
+while [ "$1" != -o ]; do shift; done
+if grep -q mistake "$3"; then echo "$3(1): warning: first"; echo "$3(2): error: no such name"; echo "  x = 1;"; exit 1; fi
+cp "$3" "$2"`
+	fixture.Tool(t, "sh")
+	path := filepath.Join(t.TempDir(), "nvcc")
+	if err := os.WriteFile(path, []byte(script), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	return func(c *Config) { c.Inputs.Compiler = &compile.Compiler{Path: path} }
+}
+
+func TestACompileErrorShowsOverTheLastGoodBuild(t *testing.T) {
+	u, rewrite := watch(t, file{"k.cu", "mistake"}, fakeCompiler(t))
+	u.shows("nvcc failed", "k.cu(2): error: no such name").hides("last good build")
+	rewrite(tour).hides("nvcc failed").line(14)
+	changed := strings.Replace(tour, "%r1, 9", "%r1, 70", 1)
+	rewrite(changed).press("D")
+	rewrite("a mistake").shows("k.cu(2): error: no such name", "x = 1;", "last good build", "+14 setp.lt.u32 %p1, %r1, 70")
+	u.hides("warning: first").checkFrame()
+	rewrite(tour).hides("nvcc failed").hides("out of date").shows("-14 setp.lt.u32 %p1, %r1, 70")
+	rewrite("mistake").press("!").shows("warning: first")
+	rewrite(tour).hides("nvcc failed").hides("out of date")
+}
+
+func TestASourceOpensAtItsOwnLine(t *testing.T) {
+	text := header + ".file 1 \"k.cu\"\n.entry k() {\n.loc 1 2 0\nexit;\n.loc 1 9 0\nret;\n}\n"
+	open(t, 100, 30, file{"k.cu", text}, fakeCompiler(t), func(c *Config) { c.Input, c.Line = "k.cu", 4 }).
+		at("ret").shows("No instruction came from line 4")
+}
+
+func TestAltGrTypesItsCharacter(t *testing.T) {
+	u := openTour(t)
+	u.keyboard.altIsText = true
+	u.hit("f l d")
+	u.deliver(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune{0}, Alt: true})
+	u.deliver(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune("|"), Alt: true})
+	if got := u.hit("s t").settle().Prompt().Text(); got != "ld|st" {
+		t.Errorf("the prompt has %q", got)
+	}
 }
 
 func TestAReloadDropsAllOfTheLastLoad(t *testing.T) {

@@ -113,3 +113,15 @@ func TestCopy(t *testing.T) {
 		t.Errorf("the JSON has lines %v", lines)
 	}
 }
+
+// tmux drops a sequence of 1 MiB or more.
+func TestWhatIsCopiedFitsTheTerminal(t *testing.T) {
+	for kibibytes, want := range map[int]string{740: "Copied", 900: "e writes it to a file"} {
+		comments := strings.Repeat("ret; // "+strings.Repeat("x", 1015)+"\n", kibibytes)
+		u := open(t, 100, 30, file{"k.ptx", header + ".entry k() {\n" + comments + "}\n"})
+		u.output.Reset()
+		if u.press("y").shows(want); u.output.Len() >= 1<<20 {
+			t.Errorf("%d KiB took %d bytes", kibibytes, u.output.Len())
+		}
+	}
+}

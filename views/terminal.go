@@ -12,6 +12,7 @@ import (
 	"github.com/muesli/termenv"
 
 	"ptxview/views/internal/paint"
+	"ptxview/views/style"
 )
 
 // terminal is what the explorer is drawn on.
@@ -60,7 +61,8 @@ func (t *terminal) takeReply(msg tea.KeyMsg) bool {
 // colorProfile goes by the environment alone: termenv's own choice drops colour
 // whenever CI is set or standard output is a pipe, as it is with --pick.
 func colorProfile(when string) termenv.Profile {
-	if when == "never" || when != "always" && os.Getenv("NO_COLOR") != "" {
+	when = style.ColorChoice(when)
+	if when == "never" {
 		return termenv.Ascii
 	}
 	switch profile := colorprofile.Env(os.Environ()); {

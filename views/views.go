@@ -62,7 +62,12 @@ func Run(ctx context.Context, config Config) (Result, error) {
 	e := newExplorer(work, config, terminal{output: config.Screen, width: width, height: height, profile: colorProfile(config.Color)})
 	var err error
 	if e.prepare() {
-		_, err = tea.NewProgram(e, tea.WithInput(config.Keys), tea.WithOutput(config.Screen), tea.WithContext(ctx),
+		var keys io.Reader = config.Keys
+		if source := newKeySource(config.Keys); source != nil {
+			keys, e.keyboard.source = source, source
+			defer source.pause()
+		}
+		_, err = tea.NewProgram(e, tea.WithInput(keys), tea.WithOutput(config.Screen), tea.WithContext(ctx),
 			tea.WithAltScreen(), tea.WithMouseCellMotion(), tea.WithFPS(framesPerSecond), tea.WithoutSignalHandler()).Run()
 	}
 	stop()

@@ -175,7 +175,7 @@ func TestNothingWaitsForTheTerminal(t *testing.T) {
 
 func TestAnInputWithNoPTXEndsTheExplorer(t *testing.T) {
 	onTerminal(t, exec.Command("ptxview", "missing.ptx")).sees("missing.ptx: error").ends(2)
-	onTerminal(t, exec.Command("ptxview", fixture.Sample("src/saxpy.cu"))).sees("no PTX").ends(2)
+	onTerminal(t, exec.Command("ptxview", fixture.Sample("README.md"))).sees("no PTX").ends(2)
 	onTerminal(t, exec.Command("ptxview")).sees("name a PTX file").ends(2)
 }
 

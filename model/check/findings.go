@@ -95,7 +95,19 @@ func (f *Finding) Text() string {
 	if f.Source == nil {
 		return f.Message
 	}
-	origin := "from " + f.Source.Brief()
+	return f.textWith("from " + f.Source.Brief())
+}
+
+// TextAtSource is Text for a message that is put at the source line. It names the place in the PTX.
+func (f *Finding) TextAtSource(place string) string {
+	origin := "at " + place
+	if f.Source.InlinedAt != nil {
+		origin += ", inlined in " + f.Source.Outermost().String()
+	}
+	return f.textWith(origin)
+}
+
+func (f *Finding) textWith(origin string) string {
 	if f.more > 0 {
 		origin = fmt.Sprintf("with %d more like it up to line %d, %s", f.more, f.lastLine, origin)
 	}

@@ -15,6 +15,7 @@ import (
 	"sync/atomic"
 
 	"ptxview/model"
+	"ptxview/parser/compile"
 )
 
 // Stdin is the path that stands for standard input.
@@ -36,6 +37,8 @@ type Options struct {
 	// returns true. Surveys is called from other goroutines.
 	Survey  func(MachineCode)
 	Surveys func() bool
+	// Compiler, if set, compiles each .cu file among the paths.
+	Compiler *compile.Compiler
 	// StayInside makes a link that leads out of its named folder a gap.
 	StayInside bool
 	// Progress, if set, is kept up to date.
@@ -107,18 +110,27 @@ func Texts(ctx context.Context, paths []string, options Options) iter.Seq2[*Text
 	}
 }
 
-// Includes returns a test for the files that reading the paths takes in. It lists
-// them when it is first called, so files written since then are not among them.
-func Includes(ctx context.Context, paths []string) func(fs.FileInfo) bool {
+// Includes returns a test for the files that reading the paths takes in, with the headers
+// of those that the compiler, if there is one, compiles. It lists them when it is first
+// called, so files written since then are not among them.
+func Includes(ctx context.Context, paths []string, compiler *compile.Compiler) func(fs.FileInfo) bool {
 	inputs := sync.OnceValue(func() (all []fs.FileInfo) {
 		for _, f := range list(ctx, paths, Options{}).files {
 			if f.path == Stdin {
 				f.info, _ = os.Stdin.Stat()
 			}
 			all = append(all, f.info)
+			var others []string
 			if f.origin.Cache != nil {
-				metadata, _ := os.Stat(metadataPath(f.path))
-				all = append(all, metadata)
+				others = []string{metadataPath(f.path)}
+			}
+			if f.isSource(Options{Compiler: compiler}) {
+				_, _ = compiler.Compile(ctx, f.path) // Reading it will report a failure.
+				others = compiler.Reads(f.path)
+			}
+			for _, path := range others {
+				info, _ := os.Stat(path)
+				all = append(all, info)
 			}
 		}
 		return all

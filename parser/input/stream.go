@@ -46,6 +46,10 @@ func (r *reader) input(f file) {
 	in.meter = &meter{ctx: ctx, progress: r.Progress, start: r.Progress.done.Load(), size: f.size}
 	defer in.meter.reach(f.size)
 
+	if f.isSource(r.Options) {
+		in.source(f)
+		return
+	}
 	var c content
 	if f.regular() {
 		var err error

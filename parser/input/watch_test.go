@@ -14,7 +14,7 @@ import (
 func watch(t *testing.T, path string) (expect func(what string)) {
 	t.Helper()
 	t.Parallel()
-	changes, err := input.Watch(t.Context(), []string{path})
+	changes, err := input.Watch(t.Context(), []string{path}, nil)
 	must(t, err)
 	return func(what string) {
 		t.Helper()
@@ -42,6 +42,26 @@ func TestWatchSeesEveryWayToWriteAFile(t *testing.T) {
 	expect("a build after a clean")
 }
 
+func TestWatchFollowsThePathAndNotTheFolder(t *testing.T) {
+	root := t.TempDir()
+	in := func(name string) string { return filepath.Join(root, name) }
+	write(t, in("one/x/y/k.ptx"), []byte(module))
+	write(t, in("two/x/y/k.ptx"), []byte(module+module))
+	if os.Symlink("one", in("build")) != nil {
+		t.Skip("needs links")
+	}
+	expect := watch(t, in("build/x/y/k.ptx"))
+	must(t, os.Symlink("two", in("next")))
+	must(t, os.Rename(in("next"), in("build")))
+	expect("a link that is pointed elsewhere")
+	must(t, os.Rename(in("two/x"), in("two/old")))
+	expect("a folder above that is moved")
+	for _, text := range []string{module, module + module} {
+		write(t, in("two/x/y/k.ptx"), []byte(text))
+		expect("a build in its place")
+	}
+}
+
 func TestWatchSeesNewKernelsInACache(t *testing.T) {
 	cache := t.TempDir()
 	expect := watch(t, cache)
@@ -57,13 +77,13 @@ func TestWatchIgnoresOtherFilesAndEnds(t *testing.T) {
 	path := write(t, filepath.Join(folder, "k.ptx"), []byte(module))
 	ctx, cancel := context.WithTimeout(t.Context(), 600*time.Millisecond)
 	defer cancel()
-	changes, err := input.Watch(ctx, []string{path, folder})
+	changes, err := input.Watch(ctx, []string{path, folder}, nil)
 	must(t, err)
 	write(t, filepath.Join(folder, "export.json"), []byte("{}"))
 	for range changes {
 		t.Error("a signal came for a file that is no input")
 	}
-	if _, err := input.Watch(ctx, []string{input.Stdin}); err == nil {
+	if _, err := input.Watch(ctx, []string{input.Stdin}, nil); err == nil {
 		t.Error("standard input was watched")
 	}
 }

@@ -5,11 +5,13 @@ package load
 import (
 	"context"
 	"errors"
+	"io/fs"
 	"iter"
 	"sync/atomic"
 
 	"ptxview/model"
 	"ptxview/parser"
+	"ptxview/parser/compile"
 	"ptxview/parser/input"
 )
 
@@ -19,6 +21,8 @@ type Request struct {
 	Selection Selection
 	// Parse may set OutlineOnly, Partial, Spool and Memory.
 	Parse parser.Options
+	// Compiler, if set, compiles each .cu file among the paths.
+	Compiler *compile.Compiler
 	// Progress, if set, is kept up to date.
 	Progress *input.Progress
 
@@ -63,6 +67,11 @@ func (r Request) Modules(ctx context.Context) iter.Seq2[*model.Module, error] {
 	}
 }
 
+// Includes returns a test for the files that the request takes in, which nothing may overwrite.
+func (r Request) Includes(ctx context.Context) func(fs.FileInfo) bool {
+	return input.Includes(ctx, r.Paths, r.Compiler)
+}
+
 // reading is the state of one run of a request.
 type reading struct {
 	Request
@@ -77,6 +86,7 @@ func (r Request) start() *reading {
 		Wanted:     r.Selection.HasTarget,
 		Skipped:    func(origin model.Origin, target string) { run.tally.noteTarget(origin, target) },
 		Progress:   r.Progress,
+		Compiler:   r.Compiler,
 		StayInside: r.StayInside,
 		Thorough:   r.Thorough,
 	}

@@ -1,5 +1,7 @@
 package style
 
+import "os"
+
 // Color is one of the terminal's own colours, so it suits any background.
 type Color string
 
@@ -30,4 +32,19 @@ func (on Painter) Paint(text string, colors ...Color) string {
 		prefix += ";" + string(color)
 	}
 	return "\x1b[" + prefix[1:] + "m" + text + "\x1b[0m"
+}
+
+// ColorChoice returns "always" or "never" if --color or else the environment says so, and otherwise "auto".
+func ColorChoice(flag string) string {
+	switch force := os.Getenv("CLICOLOR_FORCE"); {
+	case flag == "always" || flag == "never":
+		return flag
+	case os.Getenv("NO_COLOR") != "":
+		return "never"
+	case force != "" && force != "0":
+		return "always"
+	case os.Getenv("CLICOLOR") == "0" || os.Getenv("TERM") == "dumb":
+		return "never"
+	}
+	return "auto"
 }

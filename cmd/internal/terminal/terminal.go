@@ -76,7 +76,7 @@ func Start(cmd *exec.Cmd, width, height int) (*Session, error) {
 func withoutLookSettings(cmd *exec.Cmd) (env []string) {
 	for _, setting := range os.Environ() {
 		switch name, _, _ := strings.Cut(setting, "="); name {
-		case "TERM", "COLORTERM", "NO_COLOR", "COLORFGBG", "PTXVIEW_THEME", "TMUX":
+		case "TERM", "COLORTERM", "NO_COLOR", "COLORFGBG", "PTXVIEW_THEME", "TMUX", "CLICOLOR", "CLICOLOR_FORCE", "VISUAL":
 		default:
 			env = append(env, setting)
 		}

@@ -9,7 +9,8 @@ import (
 
 // SameText reports whether two snapshots hold the same modules, to the byte, built with the same settings.
 func (s Snapshot) SameText(other Snapshot) bool {
-	return len(s.Failures) == len(other.Failures) && slices.EqualFunc(s.Modules, other.Modules, sameText)
+	sameError := func(a, b error) bool { return a.Error() == b.Error() }
+	return slices.EqualFunc(s.Failures, other.Failures, sameError) && slices.EqualFunc(s.Modules, other.Modules, sameText)
 }
 
 func sameText(a, b *model.Module) bool {
@@ -24,12 +25,30 @@ func sameText(a, b *model.Module) bool {
 	})
 }
 
-// LooksUnfinished reports whether the compiler seems to have stopped halfway through s.
-func (s Snapshot) LooksUnfinished(last Snapshot) bool {
-	hasErrors := func(m *model.Module) bool { return len(m.Diagnostics) > 0 }
-	damaged := len(s.Failures) > len(last.Failures) || slices.ContainsFunc(s.Modules, hasErrors)
-	defined := s.Kernels + s.Functions
-	return len(s.Modules) == 0 || defined < last.Kernels+last.Functions && (damaged || defined == 0)
+// LooksUnfinished reports whether s differs from the last load only in that one input is
+// gone or breaks off, as while a compiler writes it. Faults elsewhere say nothing of that.
+func (s Snapshot) LooksUnfinished(last Snapshot, input string) bool {
+	now, others := s.modulesOf(input)
+	before, othersBefore := last.modulesOf(input)
+	switch {
+	case len(before) == 0 || !slices.EqualFunc(others, othersBefore, sameText):
+		return false
+	case len(now) == 0:
+		// A file that has left its folder gives no failure.
+		return len(s.Failures) > len(last.Failures)
+	}
+	return endsInError(now[len(now)-1]) && !endsInError(before[len(before)-1])
+}
+
+func (s Snapshot) modulesOf(input string) (its, others []*model.Module) {
+	for _, m := range s.Modules {
+		if m.Input == input {
+			its = append(its, m)
+		} else {
+			others = append(others, m)
+		}
+	}
+	return its, others
 }
 
 // SamePlace finds a line of an earlier build's sheet in the same function of s.
@@ -77,6 +96,11 @@ func likeness(sheet Sheet, m *model.Module, other *model.Function) (score int) {
 }
 
 func breaksOff(m *model.Module, f *model.Function) bool {
-	n := len(m.Diagnostics)
-	return n > 0 && m.Diagnostics[n-1].Line >= LastLine(m) && f.Extent.EndLine == LastLine(m)
+	return endsInError(m) && f.Extent.EndLine == LastLine(m)
+}
+
+func endsInError(m *model.Module) bool {
+	return slices.ContainsFunc(m.Diagnostics, func(d model.Diagnostic) bool {
+		return d.Severity == model.Error && d.Line >= LastLine(m)
+	})
 }

@@ -22,6 +22,9 @@ type Workspace struct {
 	// Earlier is the build to compare with: the baseline, or the one before a reload. It may be nil.
 	Earlier *Store
 
+	// Newer holds the failures of the latest reading, where that has not replaced this one.
+	Newer []error
+
 	locals map[reflect.Type]any
 }
 
@@ -32,6 +35,14 @@ func Open(tasks *task.Group, request load.Request) *Workspace {
 		Tasks:    tasks,
 		locals:   map[reflect.Type]any{},
 	}
+}
+
+// Problems returns the failures that hold now: those of a later build, or else the load's own.
+func (w *Workspace) Problems() []error {
+	if len(w.Newer) > 0 {
+		return w.Newer
+	}
+	return w.Failures
 }
 
 // Local returns the workspace's one value of type T, which starts as zero. A

@@ -266,9 +266,14 @@ func (c *checkRun) show(m *model.Module, findings ...check.Finding) {
 	// The gaps are listed at the end.
 	judged := slices.DeleteFunc(findings, func(f check.Finding) bool { return f.Unjudged })
 	for _, f := range check.Group(judged) {
-		if c.annotating {
+		switch {
+		case c.annotating:
 			c.annotate(m, &f)
-		} else {
+		case m.Compiled && f.Source != nil && f.Source.Number > 0:
+			// The user has no file of this PTX to go to.
+			path, _ := inRepository(f.Source.File)
+			c.message(fmt.Sprint(path, ":", f.Source.Number), f.Severity.String(), f.TextAtSource(placeOf(m, f.Line)))
+		default:
 			f.Message = f.Text()
 			c.diagnose(m, f.Diagnostic)
 		}

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"syscall"
 
+	"ptxview/parser/compile"
+
 	"github.com/spf13/cobra"
 )
 
@@ -26,6 +28,7 @@ type app struct {
 	// everything, so that a closed pipe must not pass for success.
 	answersAtEnd bool
 	colorFlag    string
+	compiler     compile.Compiler
 }
 
 func newApp(stop context.CancelCauseFunc) *app {
@@ -48,6 +51,8 @@ func Run(args []string) int {
 	if ctx.Err() != nil {
 		err = context.Cause(ctx)
 	}
+	stop(nil)
+	a.compiler.Close()
 	return a.exitCode(err)
 }
 

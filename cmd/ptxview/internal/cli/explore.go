@@ -16,6 +16,7 @@ import (
 
 	"ptxview/parser/input"
 	"ptxview/views"
+	"ptxview/views/style"
 )
 
 type explorer struct {
@@ -32,13 +33,14 @@ func (a *app) exploreCommand() *cobra.Command {
 		Short: "Explore NVIDIA PTX in the terminal",
 		Long: `ptxview is a terminal explorer for NVIDIA PTX. Press ? in it for the keys.
 
-An INPUT is a PTX file, a cuobjdump dump, a binary that embeds PTX, a folder, or - for a pipe.
+An INPUT is a PTX file, a .cu file, a binary that embeds PTX, an archive, a folder, or - for a pipe.
 FILE:LINE opens at a line. When standard output is no terminal, the summary is printed.`,
 		Example: `  ptxview kernel.ptx
-  nvcc -ptx kernel.cu -o - | ptxview -
+  ptxview kernel.cu --watch --arch sm_90
   ptxview libcusparse.so --arch sm_120
   ptxview --pick kernel.ptx | jq`,
-		Args: cobra.ArbitraryArgs,
+		Args:              cobra.ArbitraryArgs,
+		ValidArgsFunction: completeInput,
 	}
 	e := &explorer{app: a, read: a.newReader(cmd), assembler: newAssemblerFlags(cmd)}
 	asJSON, flags := cmd.Flags().Bool("json", false, "print the summary as JSON"), cmd.Flags()
@@ -56,7 +58,7 @@ FILE:LINE opens at a line. When standard output is no terminal, the summary is p
 		if err := e.chooseTheme(cmd); err != nil {
 			return err
 		}
-		if !e.config.Pick && (!a.terminal || *asJSON) {
+		if !e.config.Pick && (!a.terminal || isDumb() || *asJSON) {
 			return summary{app: a, read: e.read, json: asJSON}.run(cmd.Context(), args)
 		}
 		return e.run(cmd.Context(), args)
@@ -76,6 +78,25 @@ func (e *explorer) chooseTheme(cmd *cobra.Command) error {
 	}
 	e.config.Theme = strings.TrimPrefix(theme, "auto")
 	return nil
+}
+
+func isDumb() bool { return os.Getenv("TERM") == "dumb" }
+
+// completeInput offers files for the first word too. A shell looks for files by itself
+// only when it is offered nothing, so where a command fits they are listed here.
+func completeInput(cmd *cobra.Command, args []string, typed string) (names []string, _ cobra.ShellCompDirective) {
+	fits := func(command *cobra.Command) bool { return strings.HasPrefix(command.Name(), typed) && !command.Hidden }
+	if len(args) > 0 || !slices.ContainsFunc(cmd.Commands(), fits) {
+		return nil, cobra.ShellCompDirectiveDefault
+	}
+	entries, _ := os.ReadDir(".")
+	for _, entry := range entries {
+		name := entry.Name()
+		if strings.HasPrefix(name, typed) && name[0] != '.' && name == style.Printable(name) {
+			names = append(names, name)
+		}
+	}
+	return names, cobra.ShellCompDirectiveDefault
 }
 
 func exists(path string) bool {
@@ -129,11 +150,14 @@ func (e *explorer) run(ctx context.Context, args []string) error {
 	if slices.Contains(paths, input.Stdin) && term.IsTerminal(os.Stdin.Fd()) {
 		return errors.New("- reads a pipe, but standard input is the terminal")
 	}
+	if isDumb() {
+		return errors.New("the explorer needs a terminal that can move its cursor, and TERM is dumb")
+	}
 	if c.Keys, c.Screen, err = openTerminal(); err != nil {
 		return fmt.Errorf("the explorer needs a terminal: %w", err)
 	}
 	if e.watch {
-		if c.Changes, err = input.Watch(ctx, paths); err != nil {
+		if c.Changes, err = input.Watch(ctx, paths, &e.compiler); err != nil {
 			return err
 		}
 	}

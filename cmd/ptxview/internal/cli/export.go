@@ -92,7 +92,7 @@ func (e *exporter) writeFile(ctx context.Context, path string, force bool, args 
 	if err != nil {
 		return err
 	}
-	options := protecting(ctx, paths)
+	options := e.read.protecting(ctx, paths)
 	options.Force = force
 	options.IsEarlier = export.Recognize
 	earlier, _ := os.Stat(path)

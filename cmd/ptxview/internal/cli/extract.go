@@ -72,7 +72,7 @@ type extractor struct {
 }
 
 func (e *extractor) run(ctx context.Context, paths []string) error {
-	e.protected = protecting(ctx, paths)
+	e.protected = e.read.protecting(ctx, paths)
 	request := e.read.requestFor(paths)
 	// What is extracted gets published, so a link must not bring in a file from elsewhere.
 	request.StayInside = true

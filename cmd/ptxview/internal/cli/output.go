@@ -49,7 +49,8 @@ func (w resultWriter) Write(p []byte) (n int, err error) {
 }
 
 func (o *output) chooseColor(when string) {
-	allowed := when == "auto" && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+	when = style.ColorChoice(when)
+	allowed := when == "auto"
 	o.Painter = style.Painter(when == "always" || allowed && o.terminal)
 	o.messages = style.Painter(when == "always" || allowed && term.IsTerminal(os.Stderr.Fd()))
 }
@@ -75,6 +76,19 @@ func (o *output) message(place, severity, text string) {
 		line = []byte(annotation(severity, "", place+": "+text))
 	}
 	o.progress.around(true, line, func() { _, _ = os.Stderr.Write(line) })
+}
+
+// quote writes another program's messages to standard error.
+func (o *output) quote(lines []string) {
+	_ = o.out.Flush()
+	var text []byte
+	for _, line := range lines {
+		if o.annotating {
+			line = "| " + line // GitHub would obey a line that starts with "::".
+		}
+		text = append(text, style.Printable(line)+"\n"...)
+	}
+	o.progress.around(true, text, func() { _, _ = os.Stderr.Write(text) })
 }
 
 // diagnose writes one of a module's diagnostics to standard error.

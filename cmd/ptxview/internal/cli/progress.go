@@ -47,7 +47,7 @@ func (p *progressLine) erase() {
 // follow shows how far the reading has come, when standard error is a terminal
 // and it takes long, until the returned function is called.
 func (p *progressLine) follow(progress *input.Progress) (stop func()) {
-	if !term.IsTerminal(os.Stderr.Fd()) || os.Getenv("TERM") == "dumb" {
+	if !term.IsTerminal(os.Stderr.Fd()) || isDumb() {
 		return func() {}
 	}
 	done := make(chan struct{})

@@ -14,6 +14,7 @@ import (
 	"ptxview/internal/outfile"
 	"ptxview/model"
 	"ptxview/parser"
+	"ptxview/parser/compile"
 	"ptxview/parser/input"
 	"ptxview/parser/load"
 )
@@ -43,6 +44,8 @@ func (a *app) newArchReader(cmd *cobra.Command) *reader {
 	r := &reader{app: a, cmd: cmd}
 	r.request.IgnoreMachineCode = new(atomic.Bool)
 	cmd.Flags().StringArrayVar(&r.archs, "arch", nil, "only modules for the target `sm_NN`; sm_90 takes in sm_90a (repeatable)")
+	cmd.Flags().StringArrayVar(&a.compiler.Flags, "nvcc-flag", nil, "give `FLAG` to nvcc for an input that is a .cu file (repeatable)")
+	cmd.Flags().StringVar(&a.compiler.Path, "nvcc-path", "", "compile a .cu file with the nvcc at `FILE`")
 	return r
 }
 
@@ -50,6 +53,7 @@ func (a *app) newArchReader(cmd *cobra.Command) *reader {
 func (r *reader) inputs(paths []string) ([]string, error) {
 	var err error
 	r.selection, err = load.NewSelection(r.functions, r.archs)
+	r.app.compiler.Archs = r.archs
 	switch {
 	case err != nil:
 		return nil, err
@@ -82,6 +86,7 @@ func (r *reader) requestFor(paths []string) load.Request {
 	request := r.request
 	request.Paths = paths
 	request.Selection = r.selection
+	request.Compiler = &r.app.compiler
 	request.Progress = new(input.Progress)
 	request.Parse.Memory = memoryBudget
 	return request
@@ -125,6 +130,9 @@ func (r *reader) report(err error) {
 	if limit := new(parser.LimitError); errors.As(err, &limit) {
 		place, err = fmt.Sprint(place, ":", limit.Line), errors.New(limit.Cause())
 	}
+	if failure, ok := errors.AsType[*compile.Error](err); ok {
+		r.app.quote(failure.Log)
+	}
 	if errors.Is(err, input.ErrSkipped) {
 		r.app.message(place, "warning", err.Error())
 	} else {
@@ -133,6 +141,6 @@ func (r *reader) report(err error) {
 }
 
 // protecting returns the options that keep a file which is written off the inputs.
-func protecting(ctx context.Context, paths []string) outfile.Options {
-	return outfile.Options{IsInput: input.Includes(ctx, paths)}
+func (r *reader) protecting(ctx context.Context, paths []string) outfile.Options {
+	return outfile.Options{IsInput: r.requestFor(paths).Includes(ctx)}
 }

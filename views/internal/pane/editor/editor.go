@@ -1,4 +1,4 @@
-// Package editor opens the cursor's line in $EDITOR.
+// Package editor opens the cursor's line in the user's editor.
 package editor
 
 import (
@@ -28,7 +28,9 @@ type Host interface {
 type editor struct {
 	host       Host
 	sourceLine func() source.Line
-	scratch    string // a file that the editor has open
+	// copies is a folder of modules that are no files. It lasts as long as the explorer,
+	// since an editor with a window returns before it has read its file.
+	copies string
 }
 
 // New returns the keys. sourceLine gives the line of source that the user is at.
@@ -39,7 +41,7 @@ func New(host Host, sourceLine func() source.Line) pane.Feature {
 			pane.Taking.On("E", "Edit the source in $EDITOR", e.editSource),
 			pane.Taking.On("ctrl+e", "Edit the PTX in $EDITOR", e.editPTX),
 		},
-		Close: e.removeScratch,
+		Close: e.removeCopies,
 	}
 }
 
@@ -73,15 +75,13 @@ func (e *editor) editPTX() {
 		e.edit(m.Input, line, func() {})
 		return
 	}
-	path, err := copyOf(m)
+	path, err := e.copyOf(m)
 	if err != nil {
 		e.host.Fail(err)
 		return
 	}
-	e.scratch = path
 	e.edit(path, max(line-m.Extent().Line+1, 1), func() {
-		e.removeScratch()
-		e.host.Say("That was a copy of the module, and is gone now.")
+		e.host.Say("That is a copy of the module, which goes when you quit.")
 	})
 }
 
@@ -93,28 +93,26 @@ func isPlainFile(m *model.Module) bool {
 	return err == nil && info.Mode().IsRegular()
 }
 
-func copyOf(m *model.Module) (path string, err error) {
+func (e *editor) copyOf(m *model.Module) (path string, err error) {
 	text, err := m.Loader.Text(m.Extent())
+	if err == nil && e.copies == "" {
+		e.copies, err = os.MkdirTemp("", "ptxview-")
+	}
 	if err != nil {
 		return "", err
 	}
-	file, err := os.CreateTemp("", "temporary-copy-*.ptx")
+	file, err := os.CreateTemp(e.copies, "temporary-copy-*.ptx")
 	if err != nil {
 		return "", err
 	}
 	_, err = file.WriteString(text + "\n")
-	err = errors.Join(err, file.Close())
-	if err != nil {
-		_ = os.Remove(file.Name())
-	}
-	return file.Name(), err
+	return file.Name(), errors.Join(err, file.Close())
 }
 
-func (e *editor) removeScratch() {
-	if e.scratch != "" {
-		_ = os.Remove(e.scratch)
+func (e *editor) removeCopies() {
+	if e.copies != "" {
+		_ = os.RemoveAll(e.copies) // Nothing more can be done.
 	}
-	e.scratch = ""
 }
 
 func (e *editor) edit(path string, line int, after func()) {
@@ -124,11 +122,11 @@ func (e *editor) edit(path string, line int, after func()) {
 		e.host.Fail(err)
 		return
 	}
-	program := cmp.Or(strings.TrimSpace(os.Getenv("EDITOR")), strings.TrimSpace(os.Getenv("VISUAL")), "vi")
+	program := cmp.Or(strings.TrimSpace(os.Getenv("VISUAL")), strings.TrimSpace(os.Getenv("EDITOR")), "vi")
 	e.host.Exec(editorCommand(program, path, line), func(err error) {
 		after()
 		if err != nil {
-			e.host.Fail(fmt.Errorf("$EDITOR: %w", err))
+			e.host.Fail(fmt.Errorf("%s: %w", program, err))
 		}
 	})
 }

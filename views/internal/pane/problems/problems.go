@@ -4,12 +4,14 @@ package problems
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"sync"
 
 	"ptxview/model"
 	"ptxview/model/check"
+	"ptxview/parser/compile"
 	"ptxview/views/internal/code"
 	"ptxview/views/internal/paint"
 	"ptxview/views/internal/pane"
@@ -98,7 +100,7 @@ func counts(w *workspace.Workspace) (errors, warnings int) {
 			}
 		}
 	}
-	return errors + len(w.Failures), warnings
+	return errors + len(w.Problems()), warnings
 }
 
 func (p problems) status() paint.Line {
@@ -137,15 +139,20 @@ func (p problems) show() {
 }
 
 func fill(l *widget.List, w *workspace.Workspace, unfinished bool, width int) {
-	errors, warnings := counts(w)
-	l.Corner = paint.Dim(style.Plural(errors, "error") + ", " + style.Plural(warnings, "warning"))
+	faults, warnings := counts(w)
+	l.Corner = paint.Dim(style.Plural(faults, "error") + ", " + style.Plural(warnings, "warning"))
 	l.Empty = "Nothing here that ptxas would reject. A runs the real one."
 	if unfinished {
 		l.Corner = l.Corner.Add(paint.Faint, workspace.SoFar)
 		l.Empty = "Nothing so far. A module is checked once all of it has come."
 	}
-	for _, failure := range w.Failures {
+	for _, failure := range w.Problems() {
 		l.AddProse(paint.Error, "✗ "+failure.Error(), 1, width)
+		if refusal, ok := errors.AsType[*compile.Error](failure); ok {
+			for _, line := range refusal.Log {
+				l.Add(widget.Entry{Draw: func(int) paint.Line { return paint.Text(paint.Plain, "   "+line) }})
+			}
+		}
 	}
 	for slot := range w.Modules {
 		for _, d := range diagnostics(w, slot) {

@@ -11,7 +11,6 @@ import (
 	"unicode"
 
 	"ptxview/internal/outfile"
-	"ptxview/parser/input"
 	"ptxview/views/internal/paint"
 	"ptxview/views/internal/pane"
 	"ptxview/views/internal/widget"
@@ -52,7 +51,7 @@ func (t taker) save(s *pane.Selection, typed string, replace bool) {
 	t.host.Say("Writing " + typed + "… (esc stops)")
 	tasks := t.host.Workspace().Tasks
 	tasks.Answer(tasks.Untidy(func(ctx context.Context) (func(), error) {
-		options := outfile.Options{IsInput: input.Includes(ctx, t.Inputs), Force: replace}
+		options := outfile.Options{IsInput: t.Inputs.Includes(ctx), Force: replace}
 		err := outfile.Write(widget.PathOf(typed), options, func(w io.Writer) error { return s.JSON(ctx, w) })
 		if errors.Is(err, fs.ErrExist) {
 			return func() { t.askToReplace(s, typed) }, nil

@@ -9,6 +9,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"ptxview/parser/load"
 	"ptxview/views/internal/pane"
 	"ptxview/views/internal/workspace"
 )
@@ -26,8 +27,8 @@ type Host interface {
 type Outlets struct {
 	// Pick, when set, takes the selection in place of a file.
 	Pick     func(pane.Writer)
-	Inputs   []string  // the paths that are never written over
-	Terminal io.Writer // which has the clipboard
+	Inputs   load.Request // whose files are never written over
+	Terminal io.Writer    // which has the clipboard
 }
 
 type taker struct {
@@ -95,15 +96,15 @@ func (t taker) taken(s *pane.Selection, done string) {
 	t.host.Say(done + ".")
 }
 
-// clipboardBytes is about the most that terminals take.
-const clipboardBytes = 1 << 20
+// clipboardBytes stays under 1 MiB in base64. tmux drops a longer sequence without a word.
+const clipboardBytes = 750 << 10
 
 // clipboard is a buffer that refuses to grow past what can be copied.
 type clipboard struct{ text bytes.Buffer }
 
 func (c *clipboard) Write(p []byte) (int, error) {
 	if c.text.Len()+len(p) > clipboardBytes {
-		return 0, errors.New("that is over 1 MiB, more than terminals take on the clipboard: e writes it to a file")
+		return 0, errors.New("that is over 750 KiB, more than terminals take on the clipboard: e writes it to a file")
 	}
 	return c.text.Write(p)
 }
