@@ -17,11 +17,13 @@ const (
 	Conflict                      // a shared access that takes more wavefronts than it needs
 	Divergent                     // a branch that splits a warp
 	Unjudged                      // it is not known, or only assumed, which of the three it has
+	Spill                         // its machine code spills or refills
+	Machine                       // it became machine code, which [Note.Opcodes] lists
 )
 
-// Term returns the word by which a query asks for one trait.
+// Term returns the word by which a query asks for one trait. [Machine] has none.
 func (t Trait) Term() string {
-	return "is:" + [...]string{"uncoalesced", "conflict", "divergent", "unjudged"}[bits.TrailingZeros16(uint16(t))]
+	return "is:" + [...]string{"uncoalesced", "conflict", "divergent", "unjudged", "spill"}[bits.TrailingZeros16(uint16(t))]
 }
 
 // Level says how loud a note should be.
@@ -51,6 +53,8 @@ type Note struct {
 	Doubt string
 	// Spaces is all those that a generic access goes to, or 0 if that is not known.
 	Spaces isa.Space
+	// Opcodes are the machine's, each once.
+	Opcodes []string
 }
 
 // Notes is an overlay's notes on one function, in order and at most one for a statement.

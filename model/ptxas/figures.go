@@ -95,19 +95,12 @@ func DetailFor(c *figure.Column) Detail {
 func column(key, heading, help string, unit figure.Unit, value func(*Figures) (int64, bool)) *figure.Column {
 	return &figure.Column{
 		Key: key, Group: "ptxas", Heading: heading, Help: help + ", from ptxas",
-		Kind: figure.Assembled, Unit: unit, Always: true, Value: figure.Reading(value), Doubt: doubt,
+		Kind: figure.Assembled, Unit: unit, Always: true, Value: figure.Reading(value),
 		Exempt: func(r *figure.Row) bool {
 			f, ok := figure.Of[*Figures](r)
 			return ok && !f.HasFrame()
 		},
 	}
-}
-
-func doubt(r *figure.Row, _ int64) string {
-	if f, _ := figure.Of[*Figures](r); f.Result.LeftOut != "" {
-		return "it was assembled without some of the options that the build records"
-	}
-	return ""
 }
 
 // ofKernels makes the column of registers, which linking can raise.
@@ -117,7 +110,7 @@ func ofKernels(c *figure.Column) *figure.Column {
 		if f, _ := figure.Of[*Figures](r); int64(f.CalleeRegisters) > limit {
 			return fmt.Sprint("linking will give it the ", f.CalleeRegisters, " registers of a function that it calls")
 		}
-		return doubt(r, limit)
+		return ""
 	}
 	return c
 }

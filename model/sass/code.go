@@ -44,8 +44,8 @@ func (in *Instruction) String() string {
 }
 
 // SpillWord tells the two halves of a spill apart.
-func (in *Instruction) SpillWord() string {
-	if access, _ := AccessOf(in.Opcode); access.Store {
+func SpillWord(opcode string) string {
+	if access, _ := AccessOf(opcode); access.Store {
 		return "spill"
 	}
 	return "refill"

@@ -144,38 +144,44 @@ func (t *Tally) On(line int) (items []Item) {
 	return items
 }
 
-// Became reports whether any of the machine code of an instruction passes a test. Those
-// that share a line share its code. No code escapes: that of a line without an
-// instruction, such as a function's prologue, belongs to the next one, or else to the last.
-func (t *Tally) Became(body *model.Body, statement int, test func(Item) bool) bool {
-	line := body.Statements[statement].Line
-	first, last := body.Extent.Line, body.Extent.EndLine
-	if before := instructionBeside(body, statement, -1); before != nil {
-		first = min(before.Line+1, line)
+// Became yields the instructions of each line of a body, with all the machine code that they answer
+// for. No code escapes: that of a line without an instruction, such as a function's prologue,
+// belongs to the next that has one, or else to the last.
+func (t *Tally) Became(body *model.Body) iter.Seq2[[]int, []Item] {
+	var lines []int
+	for i := range body.Statements {
+		if s := &body.Statements[i]; s.Kind == model.Instruction {
+			lines = append(lines, s.Line)
+		}
 	}
-	if instructionBeside(body, statement, +1) != nil {
-		last = line
+	lines = slices.Compact(lines)
+	return func(yield func([]int, []Item) bool) {
+		first := body.Extent.Line
+		for n, line := range lines {
+			last := line
+			if n == len(lines)-1 {
+				last = body.Extent.EndLine
+			}
+			var items []Item
+			for _, i := range t.between(first, last) {
+				items = append(items, i.public())
+			}
+			if !yield(body.InstructionsOn(line), items) {
+				return
+			}
+			first = line + 1
+		}
 	}
-	return slices.ContainsFunc(t.between(first, last), func(i item) bool { return test(i.public()) })
 }
 
-// Statements returns the instructions of a body for which [Tally.Became] holds.
+// Statements returns the instructions of a body of whose machine code some passes a test.
 func (t *Tally) Statements(body *model.Body, test func(Item) bool) (found []int) {
-	for i := range body.Statements {
-		if body.Statements[i].Kind == model.Instruction && t.Became(body, i, test) {
-			found = append(found, i)
+	for statements, items := range t.Became(body) {
+		if slices.ContainsFunc(items, test) {
+			found = append(found, statements...)
 		}
 	}
 	return found
-}
-
-func instructionBeside(body *model.Body, statement, step int) *model.Statement {
-	for i := statement + step; 0 <= i && i < len(body.Statements); i += step {
-		if body.Statements[i].Kind == model.Instruction {
-			return &body.Statements[i]
-		}
-	}
-	return nil
 }
 
 // Mix counts instructions by their whole dotted opcode.

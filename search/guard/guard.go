@@ -54,6 +54,9 @@ func parseAll(flag string, texts []string) ([]*query.Query, error) {
 // Any reports whether there is a guard at all.
 func (s *Set) Any() bool { return len(s.forbid)+len(s.require) > 0 }
 
+// Queries returns all the guards.
+func (s *Set) Queries() []*query.Query { return slices.Concat(s.forbid, s.require) }
+
 // Forbids reports whether some guard must hold for all code, so that a callee which
 // is missing is a gap.
 func (s *Set) Forbids() bool { return len(s.forbid) > 0 }
@@ -73,7 +76,8 @@ type Undecided struct {
 }
 
 // Module judges the covered functions of a module: the selected ones, and those that they can call.
-// It asks for the notes that a guard needs, and for no others.
+// It asks for the notes that a guard needs, and for no others. Where the assembler's are nil, the
+// caller has reported why, and the guards that need them are left out.
 func (s *Set) Module(
 	ctx context.Context, m *analysis.Module, selected, covered []*model.Function, notes func(figure.Kind) figure.Lookup,
 ) (Findings, error) {
@@ -87,14 +91,14 @@ func (s *Set) Module(
 	var failure error
 	for _, guard := range s.forbid {
 		answerable, err := s.answerable(guard, m, bodies)
-		if answerable {
+		if answerable && hasNotes(guard, notes) {
 			err = found.forbid(ctx, informed(guard, m, bodies, notes), m, bodies)
 		}
 		failure = cmp.Or(failure, err)
 	}
 	for _, guard := range s.require {
 		answerable, err := s.answerable(guard, m, kernels)
-		if answerable {
+		if answerable && hasNotes(guard, notes) {
 			err = found.require(ctx, informed(guard, m, bodies, notes), m, kernels, bodies)
 		}
 		failure = cmp.Or(failure, err)
@@ -102,8 +106,15 @@ func (s *Set) Module(
 	return found, failure
 }
 
+func hasNotes(guard *query.Query, notes func(figure.Kind) figure.Lookup) bool {
+	return !guard.Needs(figure.Assembled) || notes(figure.Assembled) != nil
+}
+
 // informed returns a guard with the notes that it asks for, or that can tell it where generic accesses go.
 func informed(guard *query.Query, m *analysis.Module, bodies []*model.Function, notes func(figure.Kind) figure.Lookup) *query.Query {
+	if guard.Needs(figure.Assembled) {
+		guard = guard.With(figure.Assembled, notes(figure.Assembled))
+	}
 	if guard.Needs(figure.WorkedOut) || slices.ContainsFunc(bodies, guard.Doubter(m.Module).NeedsSpaces) {
 		return guard.With(figure.WorkedOut, notes(figure.WorkedOut))
 	}

@@ -23,6 +23,7 @@ var forms = []Completion{
 	{"bits=32", "memory instructions that move as many bits per thread"},
 	{"sym:", "instructions that use a variable, function or label"},
 	{"src:", "instructions from a source file, or FILE:LINE"},
+	{machinePrefix, "instructions that became a machine opcode, such as sass:LDS.128"},
 }
 
 // Complete returns the terms that can replace text[start:], the unfinished last

@@ -50,6 +50,8 @@ type term struct {
 	// trait, if set, is what the term asks of the notes of one kind.
 	trait figure.Trait
 	kind  figure.Kind
+	// opcode, if set, narrows the trait to machine code that starts with those parts.
+	opcode string
 
 	// What the term asks of a mnemonic, for finding one that matches.
 	instruction string

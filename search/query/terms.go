@@ -55,6 +55,8 @@ func parseTerm(word string) (term, error) {
 	switch prefix, rest, _ := strings.Cut(word, ":"); {
 	case prefix == "sym":
 		return parseSymbol(word, rest)
+	case prefix == "sass":
+		return parseMachine(word, rest)
 	case prefix == "src":
 		return parseSource(word, rest)
 	case word[0] == '%':

@@ -23,6 +23,7 @@ func traitKeywords() []keyword {
 		workedOut(figure.Unjudged, "accesses and branches whose verdict is unknown or assumed", func(op *isa.Mnemonic) bool {
 			return isGlobal(op) || isShared(op) || chooses(op)
 		}),
+		{figure.Spill.Term(), "instructions whose machine code spills or refills", traitTerm(figure.Assembled, figure.Spill, anyMnemonic)},
 	}
 }
 
@@ -75,7 +76,7 @@ func (t *term) read(notes figure.Lookup) {
 	trait := t.trait
 	t.statement = func(f *analysis.Function, index int) bool {
 		note := notes(f.Outline).At(index)
-		return note != nil && note.Traits&trait != 0
+		return note != nil && t.isTrueOf(note)
 	}
 	t.doubt = func(f *analysis.Function, index int) string {
 		if note := notes(f.Outline).At(index); note != nil && note.Open&trait != 0 {

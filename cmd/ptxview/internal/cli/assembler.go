@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"ptxview/model/ptxas"
+	"ptxview/model/sass"
 )
 
 // assemblerFlags are --ptxas and the flags that go with it.
@@ -52,5 +53,5 @@ func (f *assemblerFlags) find(ctx context.Context, detail ptxas.Detail) (*assemb
 	if err != nil {
 		return nil, nil, err
 	}
-	return &assemblies{scheduler: scheduler, version: tool.Version, detail: detail, said: map[string]bool{}}, tool, nil
+	return &assemblies{scheduler: scheduler, version: tool.Version, detail: detail, said: map[string]bool{}, opcodes: sass.Mix{}}, tool, nil
 }

@@ -3,12 +3,15 @@ package cli
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"ptxview/model"
 	"ptxview/model/figure"
 	"ptxview/model/ptxas"
+	"ptxview/model/sass"
+	"ptxview/search/query"
 )
 
 // assemblies gives rows the assembler's figures, and reports on its runs in order.
@@ -20,6 +23,7 @@ type assemblies struct {
 	started   []assembly
 	commands  []string
 	said      map[string]bool
+	opcodes   sass.Mix // all that were met, by [assemblies.whole]
 }
 
 type assembly struct {
@@ -32,15 +36,11 @@ func (as *assemblies) start(ctx context.Context, m *model.Module, rows []*figure
 	if as == nil || len(rows) == 0 {
 		return
 	}
-	as.started = append(as.started, assembly{as.scheduler.Start(ctx, m, as.requestFor(rows)), rows})
-}
-
-func (as *assemblies) requestFor(rows []*figure.Row) ptxas.Request {
 	request := ptxas.Request{Detail: as.detail}
 	for _, r := range rows {
 		request.Functions = append(request.Functions, r.Function)
 	}
-	return request
+	as.started = append(as.started, assembly{as.scheduler.Start(ctx, m, request), rows})
 }
 
 func fill(rows []*figure.Row, result *ptxas.Result) {
@@ -94,15 +94,37 @@ func (as *assemblies) command(result *ptxas.Result) string {
 // now assembles some functions for an answer that cannot do without all that was asked for.
 // It has reported any error that it returns.
 func (as *assemblies) now(ctx context.Context, a *app, m *model.Module, functions []*model.Function) (*ptxas.Result, error) {
-	result, err := as.scheduler.Now(ctx, m, ptxas.Request{Functions: functions, Detail: as.detail})
-	if ctx.Err() != nil {
-		return nil, ctx.Err()
+	result, err := as.whole(ctx, m, functions)
+	if ctx.Err() == nil {
+		as.report(a, m, result, err)
 	}
-	if err == nil {
-		err = result.NoSASS
-	}
-	as.report(a, m, result, err)
 	return result, err
+}
+
+// whole is [assemblies.now] with nothing said.
+func (as *assemblies) whole(ctx context.Context, m *model.Module, functions []*model.Function) (*ptxas.Result, error) {
+	result, err := as.scheduler.Now(ctx, m, ptxas.Request{Functions: functions, Detail: as.detail})
+	if err != nil {
+		return result, err
+	}
+	for _, f := range functions {
+		if figures := result.Figures(f); figures != nil && figures.SASS != nil {
+			maps.Copy(as.opcodes, figures.SASS.Mix())
+		}
+	}
+	return result, result.NoSASS
+}
+
+// reportSlips warns of the sass: terms that may not mean what they seem to.
+func (as *assemblies) reportSlips(a *app, queries ...*query.Query) {
+	if as == nil || len(as.opcodes) == 0 {
+		return
+	}
+	for _, q := range queries {
+		for _, remark := range q.MachineSlips(as.opcodes) {
+			as.sayOnce(a, "ptxview", remark)
+		}
+	}
 }
 
 // sayOnce keeps a library from repeating a warning for each of its modules.

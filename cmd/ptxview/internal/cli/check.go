@@ -17,6 +17,7 @@ import (
 	"ptxview/model/check"
 	"ptxview/model/export"
 	"ptxview/model/figure"
+	"ptxview/model/stats"
 	"ptxview/model/warp"
 	"ptxview/parser"
 	"ptxview/parser/load"
@@ -48,7 +49,8 @@ the exit code is 2.`,
 	flags := cmd.Flags()
 	forbid := flags.StringArray("forbid", nil, "fail for each instruction that matches `QUERY` (repeatable)")
 	require := flags.StringArray("require", nil, "fail for each kernel in which nothing matches `QUERY` (repeatable)")
-	c.limits.addFlags(cmd)
+	limits := flags.StringArray("max", nil, "fail for each function with more than N in a column of stats, as `KEY=N` (repeatable)")
+	c.assembler.flags = newAssemblerFlags(cmd)
 	flags.BoolVar(&c.relocatable, "relocatable", false, "let names stay unresolved, as ptxas -c does")
 	format := flags.String("format", "text", "write diagnostics as `FORMAT`: text, or github to annotate a pull request")
 	c.platform.addFlags(cmd)
@@ -64,7 +66,11 @@ the exit code is 2.`,
 		if err != nil {
 			return err
 		}
-		err = c.limits.prepare(cmd.Context())
+		c.limits, err = guard.ParseLimits(stats.Columns, *limits)
+		if err != nil {
+			return err
+		}
+		err = c.assembler.prepare(cmd.Context(), c.limits, c.guards)
 		if err != nil {
 			return err
 		}
@@ -95,7 +101,8 @@ type checkRun struct {
 	guards                 *guard.Set
 	relocatable, noCallees bool
 	platform               platformCheck
-	limits                 limitCheck
+	limits                 guard.Limits
+	assembler              checkAssembler
 	launch                 *launchFlags
 
 	document       *export.Document // nil for text
@@ -215,8 +222,14 @@ func (c *checkRun) module(ctx context.Context, m *analysis.Module, selected, cov
 		c.failUnlessStopped(ctx, m.Name(), err)
 		return overlays
 	})
-	diagnostics = append(diagnostics, c.limits.module(ctx, c.app, m, covered, diagnostics, workedOut)...)
-	found, err := c.guards.Module(ctx, m, selected, covered, func(figure.Kind) figure.Lookup { return workedOut().Notes })
+	assembled := c.assembler.module(ctx, c.app, m.Module, covered, diagnostics)
+	diagnostics = append(diagnostics, c.holdToLimits(ctx, m, covered, assembled, workedOut)...)
+	found, err := c.guards.Module(ctx, m, selected, covered, func(kind figure.Kind) figure.Lookup {
+		if kind == figure.Assembled {
+			return notesOf(m, assembled)
+		}
+		return workedOut().Notes
+	})
 	c.failUnlessStopped(ctx, m.Name(), err)
 	if c.launch.follows {
 		diagnostics = append(diagnostics, workedOut().Faults()...)
@@ -323,6 +336,7 @@ func (c *checkRun) finishGuards() {
 	for _, warning := range warnings {
 		c.message("ptxview", "warning", warning)
 	}
+	c.assembler.runs.reportSlips(c.app, c.guards.Queries()...)
 	for _, failure := range append(failures, c.limits.Finish()...) {
 		c.fail("ptxview", failure)
 	}

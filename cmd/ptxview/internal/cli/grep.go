@@ -12,6 +12,7 @@ import (
 	"ptxview/model/export"
 	"ptxview/model/figure"
 	"ptxview/model/isa"
+	"ptxview/model/ptxas"
 	"ptxview/search/query"
 	"ptxview/views/style"
 )
@@ -33,6 +34,7 @@ An instruction must match every term. a|b is either, and !a is not.
                           call, guarded, f64 or division
   is:uncoalesced          wastes sectors, by what "ptxview warps" works out;
                           likewise is:conflict, is:divergent and is:unjudged
+  is:spill  sass:LDS.128  spills; became that machine code. Both run ptxas
   in:loop                 inside a loop
   %r12  %tid.x  sym:NAME  uses that register or symbol
   src:FILE[:LINE]         came from that source, directly or by inlining`,
@@ -48,12 +50,19 @@ An instruction must match every term. a|b is either, and !a is not.
 	g.sources = a.newSourceReader(cmd)
 	a.allowUnjudgedFlag(cmd)
 	g.launch = newLaunchFlags(cmd)
+	assembler := newAssemblerFlags(cmd)
 	g.name = a.demangleFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		if cmd.Flags().Changed("by") && g.by != byFunction && g.by != bySource {
 			return usageError(cmd, fmt.Errorf("--by takes function or source, not %q", g.by))
 		}
 		if g.query, err = query.Parse(args[0]); err != nil {
+			return err
+		}
+		if g.query.Needs(figure.Assembled) {
+			g.assemblies, err = assembler.require(cmd.Context(), ptxas.WithTally)
+		}
+		if err != nil {
 			return err
 		}
 		return g.run(cmd.Context(), args[1:])
@@ -75,9 +84,10 @@ func (a *app) demangleFlag(cmd *cobra.Command) func(*model.Function) string {
 type grep struct {
 	*app
 	grouping
-	read   *reader
-	query  *query.Query
-	launch *launchFlags
+	read       *reader
+	query      *query.Query
+	launch     *launchFlags
+	assemblies *assemblies // nil unless the query needs ptxas
 	// unjudged counts the statements on which following the warps could not tell.
 	unjudged  int
 	json      *bool
@@ -123,7 +133,11 @@ func (g *grep) run(ctx context.Context, paths []string) error {
 			doubts = append(doubts, unknownInstructions(m, functions)...)
 		}
 		analysed := analysis.New(m)
-		for result, err := range search(g.informed(ctx, analysed, functions), ctx, analysed, functions) {
+		informed, ok := g.informed(ctx, analysed, functions)
+		if !ok {
+			continue
+		}
+		for result, err := range search(informed, ctx, analysed, functions) {
 			switch {
 			case ctx.Err() != nil:
 				return nil
@@ -170,11 +184,20 @@ func (g *grep) run(ctx context.Context, paths []string) error {
 	return nil
 }
 
-// informed returns the query with the notes that it needs on some functions.
-func (g *grep) informed(ctx context.Context, m *analysis.Module, functions []*model.Function) *query.Query {
+// informed returns the query with the notes that it needs on some functions. If the assembler
+// fails, that has been said and it is not ok.
+func (g *grep) informed(ctx context.Context, m *analysis.Module, functions []*model.Function) (q *query.Query, ok bool) {
 	g.launch.offer(functions)
-	if !g.query.Needs(figure.WorkedOut) {
-		return g.query
+	q = g.query
+	if g.assemblies != nil && slices.ContainsFunc(functions, isDefined) {
+		result, err := g.assemblies.now(ctx, g.app, m.Module, functions)
+		if err != nil {
+			return nil, false
+		}
+		q = q.With(figure.Assembled, ptxas.Notes(m, result.Figures))
+	}
+	if !q.Needs(figure.WorkedOut) {
+		return q, true
 	}
 	overlays, err := g.launch.survey(ctx, m, functions, functions)
 	if err != nil && ctx.Err() == nil {
@@ -183,8 +206,10 @@ func (g *grep) informed(ctx context.Context, m *analysis.Module, functions []*mo
 	for _, f := range functions {
 		g.unjudged += len(overlays.Notes(f).With(figure.Unjudged))
 	}
-	return g.query.With(figure.WorkedOut, overlays.Notes)
+	return q.With(figure.WorkedOut, overlays.Notes), true
 }
+
+func isDefined(f *model.Function) bool { return f.Defined }
 
 // unknownInstructions returns a gap for each function with an instruction that the table lacks.
 func unknownInstructions(m *model.Module, functions []*model.Function) (gaps []*model.Gap) {
@@ -208,6 +233,7 @@ func (g *grep) explainNothing(spelling *query.Spelling) {
 	if g.unjudged > 0 {
 		g.message("ptxview", "warning", style.Plural(g.unjudged, "statement")+" could not be judged; is:unjudged finds them")
 	}
+	g.assemblies.reportSlips(g.app, g.query)
 	if doubt := g.query.Doubt(); doubt != "" {
 		g.message("ptxview", "warning", doubt)
 	}

@@ -81,7 +81,7 @@ func (d *disassembly) machineLine(code *sass.Code, index int) string {
 	}
 	line += d.Paint(in.String())
 	if in.Spill {
-		line += d.Paint("  // "+in.SpillWord(), style.Yellow)
+		line += d.Paint("  // "+sass.SpillWord(in.Opcode), style.Yellow)
 	}
 	return line
 }

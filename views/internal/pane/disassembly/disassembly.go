@@ -170,7 +170,7 @@ func styled(in *sass.Instruction) (line paint.Line) {
 	}
 	line = line.Add(s, stem).Add(paint.Modifier, strings.TrimPrefix(in.Opcode, stem)).Add(paint.Plain, " "+in.Operands)
 	if in.Spill {
-		line = line.Add(paint.Warning, "  "+in.SpillWord())
+		line = line.Add(paint.Warning, "  "+sass.SpillWord(in.Opcode))
 	}
 	return line
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"ptxview/model/sass"
 	"ptxview/views/internal/paint"
 	"ptxview/views/style"
 )
@@ -23,7 +24,7 @@ func (s *search) find(l listing, text string) {
 	text = strings.ToLower(text)
 	for i, r := range l.rows {
 		in := l.instruction(i)
-		if strings.Contains(strings.ToLower(l.text(i)), text) || in.Spill && r.label == "" && text == in.SpillWord() {
+		if strings.Contains(strings.ToLower(l.text(i)), text) || in.Spill && r.label == "" && text == sass.SpillWord(in.Opcode) {
 			s.rows = append(s.rows, i)
 		}
 	}

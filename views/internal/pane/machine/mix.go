@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"ptxview/model"
 	"ptxview/model/sass"
 	"ptxview/views/internal/code"
 	"ptxview/views/internal/paint"
@@ -15,15 +16,31 @@ import (
 	"ptxview/views/style"
 )
 
-// Mix returns the profile's sections on what a function became.
+// Mix returns what the profile says a function became, and the inspector a statement.
 func Mix(host pane.Lister) pane.Feature {
-	return pane.Feature{Profile: func(page *workspace.Page) pane.Section {
-		k, known := figuresOf(host, page.Function())
-		if !known || k.SASS == nil {
-			return pane.Section{}
-		}
-		return pane.Section{Rank: mixRank, Build: mix{host, page, k.SASS}.build}
-	}}
+	return pane.Feature{
+		Profile: func(page *workspace.Page) pane.Section {
+			k, known := figuresOf(host, page.Function())
+			if !known || k.SASS == nil {
+				return pane.Section{}
+			}
+			return pane.Section{Rank: mixRank, Build: mix{host, page, k.SASS}.build}
+		},
+		Inspect: func(s pane.Statement, r *widget.Reading) {
+			k, known := figuresOf(host, s.Code.Outline)
+			if known && k.SASS != nil && s.Syntax().Kind == model.Instruction {
+				r.Context = append(r.Context, became(sass.MixOf(k.SASS.On(s.Syntax().Line))))
+			}
+		},
+	}
+}
+
+func became(mix sass.Mix) widget.Fact {
+	text := paint.Dim("no machine code of its own")
+	if len(mix) > 0 {
+		text = paint.Text(paint.Plain, style.Plural(mix.Count(), "machine instruction")+": "+code.Mix(mix.Shares()))
+	}
+	return widget.Fact{Label: paint.Dim("became"), Text: text}
 }
 
 type mix struct {

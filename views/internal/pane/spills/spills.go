@@ -25,8 +25,10 @@ func New(host pane.Lister) pane.Feature {
 	s := spills{host}
 	list := pane.Showing.On("", "List the spills", func() { s.list(host.Here()) })
 	return pane.Feature{
-		Actions: []pane.Action{list.About("registers stack local STL LDL")},
-		Remarks: s.remarks,
+		Actions:    []pane.Action{list.About("registers stack local STL LDL")},
+		Remarks:    s.remarks,
+		Marks:      s.marks,
+		MarksAfter: pane.Figures,
 		OpenFigure: func(c *figure.Column, at workspace.Place) bool {
 			isOurs := c == ptxas.SpillStoresColumn || c == ptxas.SpillLoadsColumn || c == ptxas.StackColumn
 			if isOurs {
@@ -35,6 +37,21 @@ func New(host pane.Lister) pane.Feature {
 			return isOurs
 		},
 	}
+}
+
+func (s spills) marks(page *workspace.Page) pane.Marking {
+	k, known := workspace.OverlayOf[*ptxas.Figures](s.host.Workspace(), page.Function())
+	if !known || len(k.Spills) == 0 {
+		return pane.Marking{}
+	}
+	return pane.Marking{Find: func(context.Context) (marks []pane.Mark) {
+		for _, note := range k.NotesOn(page.Body) {
+			if note.Traits&figure.Spill != 0 {
+				marks = append(marks, pane.Mark{Statement: note.Statement, Note: paint.Text(paint.Warning, note.Text)})
+			}
+		}
+		return marks
+	}}
 }
 
 func (s spills) remarks(page *workspace.Page) []pane.Remark {
