@@ -18,7 +18,7 @@ import (
 
 func TestTheListingAnnotates(t *testing.T) {
 	u := openTour(t)
-	u.shows("╭▶again: loop of 3: 1 add, 1 bra, 1 setp", "╰─ @%p1 bra again;", "%r2 = twice(%r1)", "unreachable", "1 error")
+	u.shows("╭▶again: runs 1 to 9 times loop of 3: 1 add, 1 bra, 1 setp", "╰─ @%p1 bra again;", "%r2 = twice(%r1)", "unreachable", "1 error")
 	u.line(4).shows(`greeting[6] = "hello";`, "half = 0.5;")
 	u.press("r").shows("{104, 101, 108, 108, 111}")
 	u.line(2).shows("lowest version")
@@ -122,7 +122,7 @@ func TestReports(t *testing.T) {
 	u.press("A").shows("/nowhere/ptxas")
 	u.press("]").shows("Profile of matmul_tiled<double")
 	u.press("[").shows("Profile of matmul_tiled<float")
-	u.press("enter").shows("narrow global accesses", "ld.global.f32")
+	u.shows("narrow global accesses").press("enter").shows("2-way bank conflict", "117 st.shared.f32")
 	u.answer("ctrl+p", "kernel tab").shows("Kernel table")
 	u.press("?").shows("Keys", "Export the selection as JSON")
 	u.press("?").shows("Kernel table")

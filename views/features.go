@@ -3,6 +3,7 @@ package views
 import (
 	"slices"
 
+	"ptxview/model/warp"
 	"ptxview/views/internal/pane"
 	"ptxview/views/internal/pane/changes"
 	"ptxview/views/internal/pane/disassembly"
@@ -20,6 +21,7 @@ import (
 	"ptxview/views/internal/pane/spills"
 	"ptxview/views/internal/pane/table"
 	"ptxview/views/internal/pane/take"
+	"ptxview/views/internal/pane/warps"
 )
 
 // newFeatures lists all that the explorer can do. The order is that of the help,
@@ -38,6 +40,7 @@ func (e *explorer) newFeatures() []pane.Feature {
 		disassembly.New(e, assembler),
 		registers.New(e, assembler),
 		spills.New(e),
+		warps.New(e, func(launch warp.Launch) { e.config.Launch = launch }),
 		e.inspector.Feature(),
 		inspector.Floor(e),
 		assembler.Feature(),

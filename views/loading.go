@@ -24,7 +24,7 @@ const (
 func (e *explorer) open(paths []string) *workspace.Workspace {
 	request := e.config.Inputs
 	request.Paths = paths
-	return workspace.Open(e.tasks.NewGroup(e.tasks.Context), request)
+	return workspace.Open(e.tasks.NewGroup(e.tasks.Context), request, e.config.Launch)
 }
 
 // prepare waits a moment for the first function, and reports whether there is, or

@@ -13,6 +13,7 @@ import (
 	"github.com/charmbracelet/x/term"
 
 	"ptxview/model/ptxas"
+	"ptxview/model/warp"
 	"ptxview/parser/load"
 )
 
@@ -38,6 +39,9 @@ type Config struct {
 	Assembler  ptxas.Options
 	Assemble   bool // at once, and not only when asked
 
+	// Launch is what the warps are followed under, until the user sets another.
+	Launch warp.Launch
+
 	// Pick makes the export key end the explorer, and return the selection.
 	Pick bool
 }
@@ -48,6 +52,8 @@ type Result struct {
 	Picked func(context.Context, io.Writer) error
 	// Failures are the errors of the inputs that could not be read, and any gaps that left nothing to show.
 	Failures []error
+	// Untaken is set if no kernel of the whole input takes one of the launch's arguments.
+	Untaken error
 }
 
 // framesPerSecond is Bubble Tea's highest. A key waits half a frame on average.
@@ -75,5 +81,5 @@ func Run(ctx context.Context, config Config) (Result, error) {
 	if errors.Is(err, tea.ErrProgramKilled) && ctx.Err() != nil {
 		err = ctx.Err()
 	}
-	return Result{e.picked, e.load.Errors()}, err
+	return Result{e.picked, e.load.Errors(), e.load.Untaken(&e.config.Launch)}, err
 }

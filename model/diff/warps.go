@@ -26,3 +26,15 @@ func (r *Report) WorkOut(ctx context.Context, launch warp.Launch) error {
 	}
 	return nil
 }
+
+// ChangedInstructions returns how many [Report.WorkOut] would go through.
+func (r *Report) ChangedInstructions() (count int) {
+	for _, f := range r.Functions {
+		for _, side := range []*Side{&f.Old, &f.New} {
+			if f.Status != Same && side.Function != nil {
+				count += side.Function.InstructionCount
+			}
+		}
+	}
+	return count
+}

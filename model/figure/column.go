@@ -57,6 +57,14 @@ func Reading[T Overlay](read func(T) (int64, bool)) func(*Row) (int64, bool) {
 	}
 }
 
+// IsZero reports whether no row has more than 0 in the column.
+func (c *Column) IsZero(rows []*Row) bool {
+	return !slices.ContainsFunc(rows, func(r *Row) bool {
+		value, _ := c.Value(r)
+		return value != 0
+	})
+}
+
 // Sort orders rows by the column, largest first and unknown last. Equal rows keep their order.
 func (c *Column) Sort(rows []*Row) {
 	// Reading each figure once spares the comparisons their cache misses.

@@ -41,6 +41,9 @@ type Row struct {
 // Set gives the row an overlay, in place of any earlier one of its kind.
 func (r *Row) Set(overlay Overlay) { r.overlays[overlay.Kind()] = overlay }
 
+// Drop takes away the row's overlay of a kind.
+func (r *Row) Drop(kind Kind) { r.overlays[kind] = nil }
+
 // Of returns the row's overlay of type T, if it has one.
 func Of[T Overlay](r *Row) (overlay T, ok bool) {
 	overlay, ok = r.overlays[overlay.Kind()].(T)

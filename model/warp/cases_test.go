@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"ptxview/model"
 	"ptxview/testdata/fixture"
 )
 
@@ -139,6 +140,17 @@ func TestFormulas(t *testing.T) {
 		r := follow(t, kernelOf(body), "block=64")
 		if got := WriteFormulas(open(t, parse(t, kernelOf(body)), ""), r.Block).Address(&r.Findings[0]); got != want {
 			t.Errorf("%s\n got %s\nwant %s", body, got, want)
+		}
+	}
+}
+
+func TestTheMachineCodeSaysWhatIsMerged(t *testing.T) {
+	m := parse(t, kernelOf("mad.lo.u32 %r1, %t, 16, %s; ld.shared.u32 %r2, [%r1];\nld.shared.u32 %r3, [%r1+4];"))
+	for bytes, want := range map[int]string{4: "4-way bank conflict", 8: "2-way bank conflict", 16: "no bank conflict"} {
+		widths := map[*model.Function]func(int) int{m.Functions[0]: func(int) int { return bytes }}
+		r := NewFollower(m, Options{Widths: widths}).Kernel(t.Context(), open(t, m, ""))
+		if got := r.Findings[1].Verdict(); got != want {
+			t.Errorf("with %d bytes: %s", bytes, got)
 		}
 	}
 }

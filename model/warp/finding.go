@@ -200,7 +200,9 @@ func (f *Finding) Figures() string {
 
 // Remarks returns the sentences that go with the verdict.
 func (f *Finding) Remarks() (remarks []string) {
-	if f.Merged != nil {
+	if f.Merged != nil && len(f.Merged.Lines) == 1 {
+		remarks = append(remarks, fmt.Sprintf("ptxas widens the access to %d bytes.", f.Merged.Bytes))
+	} else if f.Merged != nil {
 		remarks = append(remarks, fmt.Sprintf("ptxas merges %d accesses here into one of %d bytes.", len(f.Merged.Lines), f.Merged.Bytes))
 	}
 	settle := "."

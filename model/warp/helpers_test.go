@@ -5,7 +5,6 @@ import (
 	"strings"
 	"testing"
 
-	"ptxview/model"
 	"ptxview/model/analysis"
 	"ptxview/parser"
 )
@@ -51,27 +50,11 @@ func open(t tester, m *analysis.Module, name string) *analysis.Function {
 	return nil
 }
 
-// launchOf reads words such as "block=32,8", "grid=1", "shared=64" and "n=5".
-func launchOf(t tester, words string) (launch Launch) {
+func launchOf(t tester, words string) Launch {
 	t.Helper()
-	for word := range strings.FieldsSeq(words) {
-		var err error
-		switch name, text, _ := strings.Cut(word, "="); name {
-		case "block":
-			launch.Block, err = ParseBlock(text)
-		case "grid":
-			launch.Grid, err = ParseGrid(text)
-		case "shared":
-			launch.DynamicShared = new(int64)
-			*launch.DynamicShared, err = ParseBytes(text)
-		default:
-			var argument Argument
-			argument, err = ParseArgument(word)
-			launch.Arguments = append(launch.Arguments, argument)
-		}
-		if err != nil {
-			t.Fatalf("%s: %v", word, err)
-		}
+	launch, err := ParseLaunch(words)
+	if err != nil {
+		t.Fatalf("%v", err)
 	}
 	return launch
 }
@@ -80,8 +63,4 @@ func follow(t *testing.T, text, launch string) *Report {
 	t.Helper()
 	m := parse(t, text)
 	return NewFollower(m, Options{Launch: launchOf(t, launch), Requests: true}).Kernel(t.Context(), open(t, m, ""))
-}
-
-func errorsIn(r *Report) (faults []Fault) {
-	return slices.DeleteFunc(slices.Clone(r.Faults), func(f Fault) bool { return f.Severity != model.Error })
 }

@@ -159,6 +159,9 @@ func (r *Report) notes() map[*model.Function]figure.Notes {
 	return notes
 }
 
+// Notes returns those on the kernel, or on a function that it calls.
+func (r *Report) Notes(f *model.Function) figure.Notes { return fold(r.notes()[f]) }
+
 // Figures returns the kernel's overlay, whose counts take in its callees, and the notes on those.
 func (r *Report) Figures() (*Figures, map[*model.Function]figure.Notes) {
 	notes := r.notes()
@@ -175,8 +178,6 @@ func (r *Report) Figures() (*Figures, map[*model.Function]figure.Notes) {
 		}
 	}
 	kernel.calls = fold(kernel.calls)
-	for _, fault := range r.Faults {
-		kernel.Faults = append(kernel.Faults, fault.Diagnostic)
-	}
+	kernel.Faults = r.Diagnostics()
 	return kernel, notes
 }

@@ -153,6 +153,17 @@ func callsModule(p *program.Program, site int) bool {
 	return p.Calls[i].Callee == nil || p.Calls[i].Callee.Defined
 }
 
+// Diagnostics returns the faults.
+func (r *Report) Diagnostics() (all []model.Diagnostic) {
+	for _, fault := range r.Faults {
+		all = append(all, fault.Diagnostic)
+	}
+	return all
+}
+
+// Entered reports whether the kernel was followed into a device function.
+func (r *Report) Entered(f *model.Function) bool { return slices.Contains(r.entered, f) }
+
 // Worst returns the findings of waste, the costliest first.
 func (r *Report) Worst() (worst []*Finding) {
 	for i := range r.Findings {

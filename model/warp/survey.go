@@ -27,7 +27,9 @@ func (o Overlays) Notes(f *model.Function) figure.Notes {
 // Faults returns those of all the kernels, in file order.
 func (o Overlays) Faults() (faults []model.Diagnostic) {
 	for _, overlay := range o {
-		faults = append(faults, overlay.Faults...)
+		if overlay != nil {
+			faults = append(faults, overlay.Faults...)
+		}
 	}
 	return Distinct(faults)
 }

@@ -33,6 +33,9 @@ type Options struct {
 	Requests bool
 	// Watch, if set, picks the lines whose registers are reported.
 	Watch func(line int) bool
+	// Widths holds, for the functions that are assembled, the bytes of the widest shared
+	// access in the machine code of each line, or 0. They say what ptxas really merged.
+	Widths map[*model.Function]func(line int) int
 }
 
 // DefaultBudget is about a second's work.
@@ -87,7 +90,7 @@ func (f *Follower) Kernel(ctx context.Context, kernel *analysis.Function) *Repor
 	}, observers...)
 
 	report := newReport(kernel.Outline, setting, &outcome, counts, faults.Faults())
-	report.Watched = values.report(newWording(kernel.Outline, outcome.Fields))
+	report.Watched = values.report(newWording(kernel.Outline, outcome.Fields), report.stopped)
 	return report
 }
 
@@ -153,5 +156,5 @@ func (f *Follower) merged(p *program.Program, shared layout.Map) []merge.Wide {
 		}
 		return 0
 	}
-	return merge.Predict(p, start)
+	return merge.Predict(p, start, f.options.Widths[p.Function])
 }

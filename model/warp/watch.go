@@ -175,10 +175,11 @@ func (r *Register) isStill(v *value.Value, lanes value.Mask) bool {
 	return len(v.Terms()) == 0 && v.Uniform(lanes, f) && f.Extend(v.At(lanes.First())) == f.Extend(r.held.At(first))
 }
 
-func (w *watcher) report(words *wording) (all []Watched) {
+func (w *watcher) report(words *wording, stopped bool) (all []Watched) {
 	for _, watched := range w.seen {
 		for i := range watched.Registers {
-			watched.Registers[i].words = words
+			register := &watched.Registers[i]
+			register.words, register.Constant = words, register.Constant && !stopped
 		}
 		all = append(all, *watched)
 	}

@@ -32,6 +32,7 @@ type scene struct {
 }
 
 var scenes = []scene{
+	{"conflict", "testdata/transpose.ptx:62", "", "tid.y", 150, 30, "dark"},
 	{"explorer", "testdata/matmul.ptx:128", "llll", "state space", 150, 34, "dark"},
 	{"small", "testdata/saxpy.ptx:44", "", "needs", 80, 24, "dark"},
 	{"search", "testdata/matmul.ptx", "/ldsh", "results", 100, 28, "light"},

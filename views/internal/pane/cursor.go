@@ -85,6 +85,8 @@ type Matches struct {
 	// May says from the outline whether a sheet can hold any.
 	May func(workspace.Snapshot, workspace.Sheet) bool
 	In  func(*workspace.Page) []int
+	// Slow says that In may outlast a frame, however small the page.
+	Slow bool
 }
 
 // WithAnalysis runs use on a cursor once its page is analysed. Keys wait for it.

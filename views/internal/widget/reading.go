@@ -10,6 +10,7 @@ import (
 type Reading struct {
 	Title               string
 	Alerts              []paint.Line // above all else, and the first shows in any room
+	Lead                []Section    // what matters more than the statement's own meaning
 	Summary             string
 	Modifiers, Operands []Fact
 	Sections            []Section
@@ -19,7 +20,9 @@ type Reading struct {
 // Section is more about a statement, which a low pane may leave out.
 type Section struct {
 	Title   string
+	Above   []paint.Line // the picture
 	Picture []paint.Line // not wrapped
+	Below   []paint.Line
 	Facts   []Fact
 }
 
@@ -37,24 +40,59 @@ func (r *Reading) Column(width int) (lines []paint.Line) {
 	for _, alert := range r.Alerts {
 		lines = append(lines, alert.Wrap(width, 2, mostWrapped)...)
 	}
+	for _, section := range r.Lead {
+		lines = append(append(lines, section.lines(width)...), nil)
+	}
 	lines = append(lines, paint.Text(paint.Plain, r.Summary).Wrap(width, 0, mostWrapped)...)
 	sections := slices.Concat([]Section{{Facts: r.Modifiers}, {Facts: r.Operands}}, r.Sections, []Section{{Facts: r.Context}})
 	for _, section := range sections {
-		if len(section.Picture)+len(section.Facts) == 0 {
-			continue
+		if more := section.lines(width); len(more) > 0 {
+			lines = slices.Concat(lines, []paint.Line{nil}, more)
 		}
-		lines = append(lines, nil)
-		if section.Title != "" {
-			lines = append(lines, paint.Title(section.Title))
-		}
-		lines = slices.Concat(lines, section.Picture, wrapFacts(section.Facts, width))
 	}
 	return lines
+}
+
+func (s *Section) lines(width int) []paint.Line {
+	lines := slices.Concat(wrapAll(s.Above, width), s.Picture, wrapFacts(s.Facts, width), wrapAll(s.Below, width))
+	if len(lines) == 0 || s.Title == "" {
+		return lines
+	}
+	return append([]paint.Line{paint.Title(s.Title)}, lines...)
+}
+
+func wrapAll(texts []paint.Line, width int) (lines []paint.Line) {
+	for _, text := range texts {
+		lines = append(lines, text.Wrap(width, 0, mostWrapped)...)
+	}
+	return lines
+}
+
+// strip lays a section out in a low, wide pane: its picture goes beside its text.
+func (s *Section) strip(width int) []paint.Line {
+	const gap, narrowestText = 2, 30
+	pictureWidth := 0
+	for _, line := range s.Picture {
+		pictureWidth = max(pictureWidth, line.Width())
+	}
+	textWidth := width - pictureWidth - gap
+	if len(s.Above) == 0 || len(s.Picture) == 0 || textWidth < narrowestText {
+		return s.lines(width)
+	}
+	text := wrapAll(slices.Concat(s.Above[1:], s.Below), textWidth)
+	text = append(text, make([]paint.Line, max(len(s.Picture)-len(text), 0))...)
+	for i, line := range s.Picture {
+		text[i] = text[i].Fit(textWidth + gap).Join(line)
+	}
+	return append(wrapAll(s.Above[:1], width), text...)
 }
 
 // Strip lays out what fits in a low, wide pane: modifiers beside operands.
 func (r *Reading) Strip(width, height int) []paint.Line {
 	isPointed := func(f Fact) bool { return f.Pointed }
+	if len(r.Lead) > 0 && len(r.Alerts) == 0 && !slices.ContainsFunc(slices.Concat(r.Modifiers, r.Operands), isPointed) {
+		return r.Lead[0].strip(width)
+	}
 	left, right := r.Modifiers, slices.Concat(r.Operands, r.Context)
 	if len(left) == 0 || len(r.Operands) == 0 {
 		if len(r.Sections) > 0 && !slices.ContainsFunc(left, isPointed) {

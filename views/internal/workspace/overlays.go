@@ -26,6 +26,7 @@ func (o *Overlays) Set(f *model.Function, overlay figure.Overlay) {
 
 // Fill gives a row of the table its function's overlays.
 func (o *Overlays) Fill(row *figure.Row) {
+	row.Drop(figure.WorkedOut) // it may be of an earlier launch
 	for _, overlay := range o.figures[row.Function] {
 		row.Set(overlay)
 	}
@@ -55,3 +56,17 @@ func (o *Overlays) Report(slot int, found ...model.Diagnostic) {
 
 // Diagnostics returns those that were reported of a module, in file order. A task may keep them.
 func (o *Overlays) Diagnostics(slot int) []model.Diagnostic { return o.diagnostics[slot] }
+
+// Drop takes the overlays of one kind from all functions.
+func (o *Overlays) Drop(kind figure.Kind) {
+	for f, overlays := range o.figures {
+		o.figures[f] = slices.DeleteFunc(overlays, func(overlay figure.Overlay) bool { return overlay.Kind() == kind })
+	}
+}
+
+// Withdraw takes back diagnostics that were reported.
+func (o *Overlays) Withdraw(slot int, stale []model.Diagnostic) {
+	if len(stale) > 0 {
+		o.diagnostics[slot] = slices.DeleteFunc(slices.Clone(o.diagnostics[slot]), func(d model.Diagnostic) bool { return slices.Contains(stale, d) })
+	}
+}

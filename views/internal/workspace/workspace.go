@@ -6,6 +6,7 @@ import (
 	"context"
 	"reflect"
 
+	"ptxview/model/warp"
 	"ptxview/parser/load"
 	"ptxview/views/internal/task"
 )
@@ -14,11 +15,12 @@ import (
 // stops its tasks. Its fields are for the screen's goroutine: a task is given
 // the Snapshot, or the Sources.
 type Workspace struct {
-	Snapshot // what the screen shows
-	Tasks    *task.Group
-	Stalled  bool // a pipe is open, and has gone quiet
-	Sources  *Sources
-	Overlays Overlays
+	Snapshot  // what the screen shows
+	Tasks     *task.Group
+	Stalled   bool // a pipe is open, and has gone quiet
+	Sources   *Sources
+	Overlays  Overlays
+	WorkedOut *WorkedOut
 	// Earlier is the build to compare with: the baseline, or the one before a reload. It may be nil.
 	Earlier *Store
 
@@ -29,11 +31,12 @@ type Workspace struct {
 }
 
 // Open starts to read in the background, for as long as the tasks last.
-func Open(tasks *task.Group, request load.Request) *Workspace {
+func Open(tasks *task.Group, request load.Request, launch warp.Launch) *Workspace {
 	return &Workspace{
-		Snapshot: Snapshot{Store: newStore(tasks.Context, request), Loading: true},
-		Tasks:    tasks,
-		locals:   map[reflect.Type]any{},
+		Snapshot:  Snapshot{Store: newStore(tasks.Context, request), Loading: true},
+		Tasks:     tasks,
+		WorkedOut: &WorkedOut{Launch: launch},
+		locals:    map[reflect.Type]any{},
 	}
 }
 

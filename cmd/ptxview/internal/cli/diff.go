@@ -46,7 +46,7 @@ and 2 if nothing does but a part of a build could not be compared.`,
 			return usageError(cmd, errors.New("only one of OLD and NEW can be standard input"))
 		}
 		if *interactive {
-			return a.exploreDiff(ctx, c.read, c.assembler, args[0], args[1])
+			return a.exploreDiff(ctx, c.read, c.assembler, c.launch, args[0], args[1])
 		}
 		a.answersAtEnd = true
 		a.aboutAll = true

@@ -23,6 +23,7 @@ type explorer struct {
 	*app
 	read      *reader
 	assembler *assemblerFlags
+	launch    *launchFlags
 	config    views.Config
 	watch     bool
 }
@@ -42,7 +43,7 @@ FILE:LINE opens at a line. When standard output is no terminal, the summary is p
 		Args:              cobra.ArbitraryArgs,
 		ValidArgsFunction: completeInput,
 	}
-	e := &explorer{app: a, read: a.newReader(cmd), assembler: newAssemblerFlags(cmd)}
+	e := &explorer{app: a, read: a.newReader(cmd), assembler: newAssemblerFlags(cmd), launch: newLaunchFlags(cmd)}
 	asJSON, flags := cmd.Flags().Bool("json", false, "print the summary as JSON"), cmd.Flags()
 	flags.BoolVar(&e.config.Pick, "pick", false, "make e write the selection to standard output and quit")
 	flags.BoolVar(&e.watch, "watch", false, "reload when the inputs change")
@@ -127,11 +128,11 @@ func (e *explorer) takeLines(args []string) []string {
 }
 
 // exploreDiff opens the explorer on the changes from one input to another.
-func (a *app) exploreDiff(ctx context.Context, read *reader, assembler *assemblerFlags, oldPath, newPath string) error {
+func (a *app) exploreDiff(ctx context.Context, read *reader, assembler *assemblerFlags, launch *launchFlags, oldPath, newPath string) error {
 	if !a.terminal {
 		return errors.New("--interactive needs a terminal on standard output")
 	}
-	e := &explorer{app: a, read: read, assembler: assembler}
+	e := &explorer{app: a, read: read, assembler: assembler, launch: launch}
 	e.config.SourceDirs, _ = read.cmd.Flags().GetStringArray("source-dir")
 	e.config.NoCallees, _ = read.cmd.Flags().GetBool("no-callees")
 	e.config.Baseline = []string{oldPath}
@@ -163,10 +164,14 @@ func (e *explorer) run(ctx context.Context, args []string) error {
 	}
 	c.Inputs, c.Color = e.read.requestFor(paths), e.colorFlag
 	c.Assembler, c.Assemble = e.assembler.options, e.assembler.wanted()
+	c.Launch = e.launch.Launch
 	spareThreads()
 	result, err := views.Run(ctx, *c)
 	for _, failure := range result.Failures {
 		e.read.report(failure)
+	}
+	if err == nil && result.Untaken != nil {
+		err = fmt.Errorf("--arg %w", result.Untaken)
 	}
 	if err == nil && result.Picked != nil {
 		err = result.Picked(ctx, e.out)

@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -20,12 +19,11 @@ type launchFlags struct {
 	warp.Launch
 	// follows is --warps, which any of the others implies.
 	follows bool
-	// refusals holds, for each argument that no kernel has taken yet, the best reason so far.
-	refusals map[string]error
+	offered *warp.Offer // nil until the first kernels come
 }
 
 func newLaunchFlags(cmd *cobra.Command) *launchFlags {
-	l := &launchFlags{refusals: map[string]error{}}
+	l := new(launchFlags)
 	add := func(name, usage string, set func(string) error) {
 		cmd.Flags().Func(name, usage, func(text string) error {
 			l.follows = true
@@ -61,34 +59,23 @@ func newWarpsFlags(cmd *cobra.Command, usage string) *launchFlags {
 func (l *launchFlags) addArgument(text string) error {
 	argument, err := warp.ParseArgument(text)
 	l.Arguments = append(l.Arguments, argument)
-	l.refusals[text] = warp.ErrNoSuchParameter
 	return err
 }
 
 // offer notes which arguments the kernels among some functions take.
 func (l *launchFlags) offer(functions []*model.Function) {
-	for _, f := range functions {
-		for _, argument := range l.Arguments {
-			if l.refusals[argument.String()] == nil || !warp.IsKernel(f) {
-				continue
-			}
-			err := argument.Fits(f)
-			if !errors.Is(err, warp.ErrNoSuchParameter) {
-				l.refusals[argument.String()] = err
-			}
-		}
+	if l.offered == nil {
+		l.offered = warp.NewOffer(l.Arguments)
 	}
+	l.offered.To(functions)
 }
 
 // untaken returns an error for the first argument that no kernel which was offered takes.
 func (l *launchFlags) untaken() error {
-	for _, argument := range l.Arguments {
-		switch err := l.refusals[argument.String()]; {
-		case errors.Is(err, warp.ErrNoSuchParameter):
-			return fmt.Errorf("--arg %s: no selected kernel has that parameter; they count from 0", argument)
-		case err != nil:
-			return fmt.Errorf("--arg %s: %w", argument, err)
-		}
+	l.offer(nil)
+	err := l.offered.Untaken()
+	if err != nil {
+		return fmt.Errorf("--arg %w", err)
 	}
 	return nil
 }

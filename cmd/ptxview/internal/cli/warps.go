@@ -62,7 +62,7 @@ type warpsRun struct {
 type followed struct {
 	record  *warpsRecord
 	text    kernelText
-	faults  []warp.Fault
+	faults  []model.Diagnostic
 	watched bool
 }
 
@@ -127,9 +127,7 @@ func (w *warpsRun) module(ctx context.Context, m *analysis.Module, functions []*
 		}
 		w.kernels++
 		w.atRun = w.atRun || kernel.watched
-		for _, fault := range kernel.faults {
-			faults = append(faults, fault.Diagnostic)
-		}
+		faults = append(faults, kernel.faults...)
 		if *w.json {
 			w.document.Add(kernel.record)
 		} else {
@@ -142,7 +140,7 @@ func (w *warpsRun) module(ctx context.Context, m *analysis.Module, functions []*
 // follow runs on all cores.
 func (w *warpsRun) follow(ctx context.Context, follower *warp.Follower, f *analysis.Function) followed {
 	report := follower.Kernel(ctx, f)
-	kernel := followed{faults: report.Faults, watched: len(report.Watched) > 0}
+	kernel := followed{faults: report.Diagnostics(), watched: len(report.Watched) > 0}
 	if *w.json {
 		kernel.record = warpsRecordOf(f.Module.Module, report, w.at > 0)
 	} else {

@@ -18,8 +18,6 @@ import (
 type Wide struct {
 	Sites []int32 // in the order in which they run
 	Bytes int
-	// Lead is how far the first site's address is into it.
-	Lead int64
 }
 
 // access is a site with the form of its address.
@@ -27,17 +25,22 @@ type access struct {
 	site    int32
 	address form
 	bytes   int64
+	// became is the width of its machine code, 0 if it has none of its own, or unassembled.
+	became int64
 }
 
+const unassembled = -1
+
 // Predict returns the wide accesses of a function. start gives the address of a shared variable.
-func Predict(p *program.Program, start func(*program.Symbol) int64) (all []Wide) {
+// widths, if it is not nil, gives the bytes that the machine code of a line moves, which then decide.
+func Predict(p *program.Program, start func(*program.Symbol) int64, widths func(line int) int) (all []Wide) {
 	plain := 0
 	for i := range p.Sites {
 		if p.Sites[i].Plain && p.Sites[i].Space == isa.Shared {
 			plain++
 		}
 	}
-	if plain < 2 {
+	if plain < 2 && widths == nil {
 		return nil
 	}
 	var waiting []access
@@ -59,7 +62,11 @@ func Predict(p *program.Program, start func(*program.Symbol) int64) (all []Wide)
 		last = site
 		switch {
 		case site.Plain && site.Space == isa.Shared:
-			waiting = append(waiting, access{index, address, int64(site.Bytes)})
+			one := access{index, address, int64(site.Bytes), unassembled}
+			if widths != nil {
+				one.became = int64(widths(site.Line))
+			}
+			waiting = append(waiting, one)
 		case !isRead(site):
 			flush()
 		}
@@ -108,6 +115,10 @@ func (w window) compare(other window) int {
 
 // fills reports whether the accesses in one window become one.
 func fills(group []access, bytes int64, areStores bool) bool {
+	if group[0].became != unassembled {
+		// An access can be widened alone, by its neighbours in a loop that ptxas unrolls.
+		return slices.ContainsFunc(group, func(a access) bool { return a.became == bytes && a.bytes < bytes })
+	}
 	narrowest := int64(4)
 	if areStores && bytes < 16 {
 		narrowest = 2
@@ -125,8 +136,7 @@ func fills(group []access, bytes int64, areStores bool) bool {
 }
 
 func newWide(group []access, bytes int64) Wide {
-	first := slices.MinFunc(group, func(a, b access) int { return int(a.site - b.site) })
-	wide := Wide{Bytes: int(bytes), Lead: int64(first.address.constant) & (bytes - 1)}
+	wide := Wide{Bytes: int(bytes)}
 	for _, a := range group {
 		wide.Sites = append(wide.Sites, a.site)
 	}

@@ -77,7 +77,7 @@ func (t *Tally) Access(a *run.Access) {
 			return
 		}
 		shape.Bytes = site.Wide.Bytes
-		address.Base -= uint64(site.Wide.Lead)
+		address.Base -= address.StandIn(a.Lanes.First()) % uint64(shape.Bytes)
 	}
 	t.request(site, a, &address, shape)
 }

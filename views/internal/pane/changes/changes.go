@@ -75,9 +75,12 @@ func (c *Changes) Show() {
 	})
 }
 
+// mostFollowed is the size of the largest change whose warps are followed, which takes about half a second.
+const mostFollowed = 200_000
+
 func (c *Changes) compare() {
 	w := c.host.Workspace()
-	earlier, store := w.Earlier, w.Store
+	earlier, store, launch := w.Earlier, w.Store, w.WorkedOut.Launch
 	options := diff.Options{NoCallees: c.noCallees}
 	if w.Selection.PicksFunctions() {
 		options.Keep = w.Selection.Has
@@ -91,6 +94,9 @@ func (c *Changes) compare() {
 			}, nil
 		}
 		report, err := diff.Compare(ctx, before.Modules, now.Modules, options)
+		if err == nil && report.ChangedInstructions() <= mostFollowed {
+			err = report.WorkOut(ctx, launch)
+		}
 		return func() {
 			r := &result{c, report, differing(report), uncompared(before, now)}
 			c.host.Notify(nil)

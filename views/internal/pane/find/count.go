@@ -6,6 +6,7 @@ import (
 
 	"ptxview/model"
 	"ptxview/model/analysis"
+	"ptxview/model/figure"
 	"ptxview/search/query"
 	"ptxview/views/internal/workspace"
 	"ptxview/views/style"
@@ -26,11 +27,25 @@ type count struct {
 
 // counter counts a query in one snapshot after another, and each whole module once.
 type counter struct {
-	query   *query.Query
-	counted map[*model.Module][]tally
+	query     *query.Query
+	workedOut *workspace.WorkedOut
+	counted   map[*model.Module][]tally
 }
 
-func newCounter(q *query.Query) counter { return counter{q, map[*model.Module][]tally{}} }
+func newCounter(q *query.Query, workedOut *workspace.WorkedOut) counter {
+	return counter{q, workedOut, map[*model.Module][]tally{}}
+}
+
+// inform returns a query with the notes that it needs on some functions.
+func inform(
+	ctx context.Context, q *query.Query, workedOut *workspace.WorkedOut, m *analysis.Module, functions []*model.Function,
+) (*query.Query, error) {
+	if !q.Needs(figure.WorkedOut) {
+		return q, nil
+	}
+	overlays, err := workedOut.Of(ctx, m, functions)
+	return q.With(figure.WorkedOut, overlays.Notes), err
+}
 
 func (c counter) count(ctx context.Context, snapshot workspace.Snapshot) (count, error) {
 	found := count{unfinished: snapshot.Loading, caveat: snapshot.Caveat()}
@@ -65,7 +80,11 @@ func (c counter) countModule(ctx context.Context, slot int, m *analysis.Module, 
 	if known {
 		return tallies, nil
 	}
-	for result, err := range c.query.Count(ctx, m, functions) {
+	informed, err := inform(ctx, c.query, c.workedOut, m, functions)
+	if err != nil {
+		return nil, err
+	}
+	for result, err := range informed.Count(ctx, m, functions) {
 		if err != nil {
 			return nil, err
 		}

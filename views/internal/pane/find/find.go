@@ -49,7 +49,7 @@ func (f finder) marks(page *workspace.Page) pane.Marking {
 	if matches == nil {
 		return pane.Marking{}
 	}
-	return pane.Marking{Label: matches.Label, Find: func(context.Context) (marks []pane.Mark) {
+	return pane.Marking{Label: matches.Label, Slow: matches.Slow, Find: func(context.Context) (marks []pane.Mark) {
 		dot := paint.Span{Text: "•", Style: paint.Accent}
 		for _, statement := range matches.In(page) {
 			marks = append(marks, pane.Mark{Statement: statement, Sign: dot, Shade: paint.Related})

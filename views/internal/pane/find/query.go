@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"ptxview/model"
+	"ptxview/model/figure"
 	"ptxview/search/query"
 	"ptxview/views/internal/code"
 	"ptxview/views/internal/paint"
@@ -84,12 +85,12 @@ func (f finder) countLive(p *widget.Prompt, text string) {
 		}
 		return
 	}
-	f.host.SetMatches(matchesOf(q))
+	f.host.SetMatches(f.matchesOf(q))
 	p.Note = paint.Dim("counting…")
 	w := f.host.Workspace()
 	snapshot := w.Snapshot
 	w.Tasks.Start(&p.Work, func(ctx context.Context) (func(), error) {
-		found, err := newCounter(q).count(ctx, snapshot)
+		found, err := newCounter(q, w.WorkedOut).count(ctx, snapshot)
 		return func() {
 			p.Note = paint.Text(paint.Accent, found.total())
 			if err != nil {
@@ -99,9 +100,12 @@ func (f finder) countLive(p *widget.Prompt, text string) {
 	})
 }
 
-func matchesOf(q *query.Query) *pane.Matches {
+func (f finder) matchesOf(q *query.Query) *pane.Matches {
+	w := f.host.Workspace()
+	ctx, workedOut := w.Tasks.Context, w.WorkedOut
 	return &pane.Matches{
 		Label: q.String(),
+		Slow:  q.Needs(figure.WorkedOut),
 		May: func(_ workspace.Snapshot, sheet workspace.Sheet) bool {
 			if sheet.Function() == nil {
 				return false
@@ -113,7 +117,8 @@ func matchesOf(q *query.Query) *pane.Matches {
 			if page.Function() == nil {
 				return nil
 			}
-			return q.Statements(page.Code)
+			informed, _ := inform(ctx, q, workedOut, page.Code.Module, []*model.Function{page.Function()})
+			return informed.Statements(page.Code)
 		},
 	}
 }
@@ -125,7 +130,7 @@ func (f finder) runQuery(q *query.Query) {
 		from = f.host.Cursor().Place
 	}
 	var found count
-	counter, list := newCounter(q), pane.NewList(f.host, q.String())
+	counter, list := newCounter(q, w.WorkedOut), pane.NewList(f.host, q.String())
 	job := func(ctx context.Context, snapshot workspace.Snapshot) (func(), bool, error) {
 		latest, err := counter.count(ctx, snapshot)
 		return func() {
@@ -136,9 +141,9 @@ func (f finder) runQuery(q *query.Query) {
 	list.Grow = w.AnswerAndGrow(job, func() {
 		switch {
 		case found.unfinished || len(found.tallies) > 1:
-			f.host.ShowMatches(matchesOf(q), list)
+			f.host.ShowMatches(f.matchesOf(q), list)
 		case len(found.tallies) == 1:
-			f.host.ShowMatches(matchesOf(q), nil)
+			f.host.ShowMatches(f.matchesOf(q), nil)
 		default:
 			f.host.SetMatches(nil)
 			f.host.Say(found.none(q))
@@ -158,7 +163,7 @@ func (f finder) lister(q *query.Query, found count) widget.Builder {
 		for _, t := range tallies {
 			at := workspace.PlaceOf(t.slot, t.Function.Extent)
 			open := func() {
-				pane.ListStatements(f.host, at, q.String()+" in "+f.host.Names().Function(t.Function), matchesOf(q).In)
+				pane.ListStatements(f.host, at, q.String()+" in "+f.host.Names().Function(t.Function), f.matchesOf(q).In)
 			}
 			l.Add(widget.Entry{Place: &at, Open: open, Draw: func(width int) paint.Line {
 				digits := len(style.Count(tallies[0].Count)) + 1

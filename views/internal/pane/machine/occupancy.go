@@ -8,6 +8,7 @@ import (
 	"ptxview/model"
 	"ptxview/model/occupancy"
 	"ptxview/model/ptxas"
+	"ptxview/model/warp"
 	"ptxview/views/internal/paint"
 	"ptxview/views/internal/pane"
 	"ptxview/views/internal/widget"
@@ -22,12 +23,16 @@ func Occupancy(host pane.Inputs) pane.Feature {
 		if !known || k.Form != ptxas.Kernel {
 			return pane.Section{}
 		}
-		return pane.Section{Rank: occupancyRank, Build: func(l *widget.List, width int) { addOccupancy(l, page, k, width) }}
+		given := &host.Workspace().WorkedOut.Launch
+		return pane.Section{Rank: occupancyRank, Build: func(l *widget.List, width int) { addOccupancy(l, page, k, given, width) }}
 	}}
 }
 
-// blockSize returns the threads that a kernel asks for, or a common choice.
-func blockSize(f *model.Function) (threads int, why string) {
+// blockSize returns the threads that are given, or that a kernel asks for, or a common choice.
+func blockSize(f *model.Function, given *warp.Launch) (threads int, why string) {
+	if given.Block.Count() > 0 {
+		return given.Block.Count(), "as given"
+	}
 	bound := cmp.Or(f.Directive(".reqntid"), f.Directive(".maxntid"))
 	if bound == nil {
 		return 256, "as an example"
@@ -39,16 +44,20 @@ func blockSize(f *model.Function) (threads int, why string) {
 	return threads, "from " + bound.Name
 }
 
-func addOccupancy(l *widget.List, page *workspace.Page, k *ptxas.Figures, width int) {
+func addOccupancy(l *widget.List, page *workspace.Page, k *ptxas.Figures, given *warp.Launch, width int) {
 	gpu, err := occupancy.For(k.Result.Arch)
 	if err != nil {
 		l.AddProse(paint.Faint, err.Error(), 2, width)
 		return
 	}
-	threads, why := blockSize(page.Function())
+	threads, why := blockSize(page.Function(), given)
 	launch := occupancy.Launch{Threads: threads, Registers: k.Registers, Shared: k.SharedBytes, Barriers: k.Barriers}
 	demands, note := occupancy.DemandsOf(page.Code), "with no dynamic shared memory"
-	if cache := page.Module.Cache; cache != nil {
+	if given.DynamicShared != nil {
+		launch.Shared += *given.DynamicShared
+		demands.DynamicShared = false
+		note = "with " + style.Bytes(*given.DynamicShared) + " of dynamic shared memory"
+	} else if cache := page.Module.Cache; cache != nil {
 		launch.Shared += cache.SharedBytes
 		demands.DynamicShared = false
 		note = "with Triton's " + style.Bytes(cache.SharedBytes) + " of dynamic shared memory"
@@ -67,7 +76,7 @@ func addOccupancy(l *widget.List, page *workspace.Page, k *ptxas.Figures, width 
 			style.Plural(launch.Registers-better.Registers, "register"), better.Registers, style.Plural(better.Blocks, "block"))
 	}
 	if demands.DynamicShared {
-		text += " The kernel uses dynamic shared memory, whose size at launch can lower this."
+		text += " The kernel uses dynamic shared memory, whose size at launch can lower this: L sets it."
 	}
 	l.AddProse(paint.Plain, text, 2, width)
 }

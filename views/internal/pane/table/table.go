@@ -86,6 +86,8 @@ func (t *table) rows() *rows { return workspace.Local[rows](t.host.Workspace()) 
 func (t *table) arrange() {
 	t.all = t.rows().gather(t.host.Workspace(), t.arrange)
 	t.columns, t.widths = stats.Columns.Shown(t.all), nil
+	// Nobody has asked for the worked-out columns, so they take room only if they have something to say.
+	t.columns = slices.DeleteFunc(t.columns, func(c *figure.Column) bool { return c.Kind == figure.WorkedOut && c.IsZero(t.all) })
 	// What people look for most comes first, where a narrow screen still shows it.
 	slices.SortStableFunc(t.columns, func(a, b *figure.Column) int { return prominence(b) - prominence(a) })
 	for _, c := range t.columns {
@@ -104,6 +106,8 @@ func prominence(c *figure.Column) int {
 	switch {
 	case c == stats.Columns[0]:
 		return 3
+	case c.Query == figure.Divergent.Term() || c.Query == figure.Unjudged.Term():
+		return -1 // most kernels have some
 	case c.Kind != figure.Written:
 		return 2
 	case c.Heading == "f64" || c.Heading == "tensor":
