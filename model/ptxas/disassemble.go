@@ -77,7 +77,7 @@ func (j *job) readLives(ctx context.Context, nvdisasm string) map[string][]sass.
 }
 
 func (j *job) readCode(ctx context.Context, nvdisasm string, flags []string, take func(*sass.Code) error) error {
-	args := append(flags, "--print-code", j.cubin.path(j.cubin))
+	args := append([]string{"--print-code", j.cubin.path(j.cubin)}, flags...)
 	return stream(ctx, nvdisasm, args, j.cubin, func(listing io.Reader) error {
 		for code, err := range sass.Read(listing) {
 			if err == nil {

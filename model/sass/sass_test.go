@@ -10,6 +10,7 @@ import (
 	"ptxview/model"
 	"ptxview/model/analysis"
 	"ptxview/model/sass"
+	"ptxview/model/source"
 	"ptxview/parser"
 )
 
@@ -136,6 +137,9 @@ func TestEveryInstructionIsCountedOnceAndFoundByAQuery(t *testing.T) {
 		if !slices.Equal(lines, want) {
 			t.Errorf("%s came from lines %v", parts, lines)
 		}
+	}
+	if got := tally.CountsBySource(f)[source.Line{File: "k.cu", Number: 8}]; got != 5 {
+		t.Errorf("line 8 has %d", got)
 	}
 	shares := tally.BySource(f)
 	if len(shares) != 2 || shares[0].Line.Number != 8 || shares[0].Mix.Count() != 5 || shares[1].Mix.Count() != 2 {

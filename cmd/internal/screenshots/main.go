@@ -43,6 +43,7 @@ var scenes = []scene{
 	{"profile", "--ptxas testdata/matmul.ptx", "p", "limited by", 110, 46, "dark"},
 	{"memory", "testdata/shared.ptx", "m", "offset", 110, 28, "light"},
 	{"sass", "testdata/saxpy.ptx:45", "a", "FFMA", 150, 28, "dark"},
+	{"spills", "--ptxas-flag=-maxrregcount=32 testdata/many-registers.ptx", "Rp\ra", "most first", 150, 34, "dark"},
 	{"diff", "diff --interactive testdata/smooth-before.ptx testdata/smooth-after.ptx", "", "before", 150, 36, "dark"},
 	{"problems", "testdata/broken/syntax.ptx", "!", "Problems", 150, 34, "dark"},
 	{"help", "testdata/saxpy.ptx", "?", "Keys", 150, 34, "dark"},

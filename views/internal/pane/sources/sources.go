@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"ptxview/model"
+	"ptxview/model/ptxas"
+	"ptxview/model/sass"
 	"ptxview/model/source"
 	"ptxview/views/internal/paint"
 	"ptxview/views/internal/pane"
@@ -26,6 +28,8 @@ type Pane struct {
 	host    pane.Lister
 	reading task.Slot
 	counts  map[source.Line]source.Count // of the listing's page
+	machine map[source.Line]int          // its machine instructions, once it is assembled
+	tally   *sass.Tally                  // that they are counted from
 
 	path     string          // of the file that shows
 	followed workspace.Place // where the listing was when the cursor was last set
@@ -45,24 +49,37 @@ func (p *Pane) Feature() pane.Feature {
 	return pane.Feature{
 		Actions: []pane.Action{pane.Showing.On("s", "Source file beside the PTX", toggle).Hinted(4, "source", hasSource)},
 		Follow: func(change pane.Change) {
-			if change.Has(pane.Page | pane.SourceFiles) {
+			if change.Has(pane.Page|pane.SourceFiles) || change.Has(pane.Figures) && p.assembled() != p.tally {
 				p.read()
 			}
 		},
 	}
 }
 
+// assembled returns the machine code of the listing's function, or nil.
+func (p *Pane) assembled() *sass.Tally {
+	if k, known := workspace.OverlayOf[*ptxas.Figures](p.host.Workspace(), p.host.Cursor().Sheet.Function()); known {
+		return k.SASS
+	}
+	return nil
+}
+
 func (p *Pane) read() {
 	w, page := p.host.Workspace(), p.host.Cursor().Page
 	p.reading.Cancel()
-	p.counts, p.followed = nil, workspace.Nowhere
+	p.counts, p.machine, p.followed = nil, nil, workspace.Nowhere
+	p.tally = p.assembled()
 	if page == nil || page.MissingLines() != "" {
 		return
 	}
-	sources := w.Sources
+	sources, tally := w.Sources, p.tally
 	w.Tasks.Start(&p.reading, func(context.Context) (func(), error) {
 		counts := sources.Read(page.Module, page.Locations)
-		return func() { p.counts, p.followed = counts, workspace.Nowhere }, nil
+		var machine map[source.Line]int
+		if tally != nil {
+			machine = tally.CountsBySource(page.Code)
+		}
+		return func() { p.counts, p.machine, p.followed = counts, machine, workspace.Nowhere }, nil
 	})
 }
 
@@ -147,13 +164,23 @@ func (p *Pane) Panel(width, height int, focused bool) paint.Panel {
 		if total := counted.Own + counted.Inlined; total > 0 {
 			count = strconv.Itoa(total)
 		}
-		margin := paint.Text(paint.Accent, style.Pad(count, -4)).Add(paint.Faint, style.Pad(strconv.Itoa(i+1), -digits-1)+" ")
+		margin := paint.Text(paint.Accent, style.Pad(count, -4))
+		if p.machine != nil {
+			if count != "" {
+				count = strconv.Itoa(p.machine[source.Line{File: p.path, Number: i + 1}])
+			}
+			margin = margin.Add(paint.Opcode, " "+style.Pad(count, -4))
+		}
+		margin = margin.Add(paint.Faint, style.Pad(strconv.Itoa(i+1), -digits-1)+" ")
 		text := highlight(file.Lines[i], strings.HasSuffix(p.path, ".py"), widget.WrappedRows*width)
 		return paint.Row{Line: margin.Join(text)}
 	})
 	p.WrapCursor(&panel, width, digits+10)
 	panel.Title = paint.Title(line.String())
 	panel.Corner = paint.Text(paint.Accent, "instructions").Add(paint.Faint, " per line")
+	if p.machine != nil {
+		panel.Corner = paint.Text(paint.Accent, "PTX").Add(paint.Faint, " and ").Add(paint.Opcode, "SASS").Add(paint.Faint, " per line")
+	}
 	if file.ByName {
 		panel.Footnote = paint.Text(paint.Warning, "matched by name alone: ").Add(paint.Faint, file.Path)
 	} else if at := p.nearestLocation(); at != nil && at.InlinedAt != nil {
