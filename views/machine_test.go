@@ -92,6 +92,31 @@ func TestTheSASSCanBeSearched(t *testing.T) {
 	u.answer("/", "HMMA").press("n").shows("Nothing in this function's SASS matches HMMA")
 }
 
+func TestTheSASSCanBeCopied(t *testing.T) {
+	u := open(t, 200, 60, file{"k.ptx", tenLines}, withFakeTools(t))
+	copied := u.line(7).press("a").press("tab v j y").shows("Copied 2 lines of SASS").press("Y").copied()
+	const record = `"instructions":[{"address":16,"opcode":"STL","operands":"[R1], R0","line":7,"spill":true,"live":2}]`
+	if len(copied) != 2 || copied[0] != "/*0000*/ IADD3 R1, R1, 0x1, RZ ;\n/*0010*/ STL [R1], R0 ;" || !strings.Contains(copied[1], record) {
+		t.Errorf("copied %q", copied)
+	}
+}
+
+func TestAQueryOnTheMachineCodeRunsTheAssembler(t *testing.T) {
+	u := open(t, 200, 60, file{"k.ptx", tenLines}, withFakeTools(t))
+	u.hit("f").types("sass:exit").settle().shows("enter runs ptxas")
+	u.press("enter").at("ret").shows("sass:exit 1 of 1 here")
+	u.hit("f").types("is:spill").settle().shows("2 matches in 1 function")
+}
+
+func TestAQueryNeverSaysNoneForLackOfTheAssembler(t *testing.T) {
+	none := func(c *Config) { c.Assembler.Path = filepath.Join(t.TempDir(), "absent") }
+	u := open(t, 200, 60, file{"k.ptx", tenLines}, none)
+	u.answer("f", "!is:spill").shows("cannot run").hides("No instruction matches").hides("•")
+
+	u = open(t, 200, 60, file{"k.ptx", tenLines + strings.Replace(tenLines, "add.s32 %r1", "add.s32 %r9", 1)}, withFakeTools(t))
+	u.answer("f", "sass:HMMA").shows("No instruction matches sass:HMMA, with 1 function not assembled")
+}
+
 func TestEnterOnAFigureListsTheSpills(t *testing.T) {
 	u := open(t, 200, 60, file{"k.ptx", tenLines}, withFakeTools(t))
 	u.press("t A").press("l l l enter").shows("Spills of k", "1 store, 1 load outside loops on 2 lines of the PTX")
@@ -149,7 +174,8 @@ func TestTheRealAssembler(t *testing.T) {
 	u.press("p").shows("10 registers", "Occupancy on sm_80", "limited by warps")
 	u.line(46).press("a").shows("•00c0 FFMA")
 	u.press("tab j").at("st.global.f32")
-	open(t, 200, 80, sample(t, "matmul.ptx"), withIt).press("A p").shows("shared loads 64 2", "Its loops", "Its source lines")
+	open(t, 200, 80, sample(t, "matmul.ptx"), withIt).press("A p").shows("shared loads 64 2", "Its loops", "Its source lines").
+		press("esc s").shows("PTX and SASS per line")
 	openTour(t, withIt, atOnce).press("!").shows("24 ptxas: ")
 }
 

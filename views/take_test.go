@@ -99,13 +99,18 @@ func TestASuggestedNameStaysInTheFolder(t *testing.T) {
 	open(t, 80, 24, file{"in/-rf $(x).ptx", tour}).press("g e").shows("Export the module to rf___x.json")
 }
 
-func TestCopy(t *testing.T) {
-	u := openTour(t).line(13).press("v j y Y")
-	var copied []string
+// copied returns all that was put on the clipboard.
+func (u *user) copied() (texts []string) {
 	for _, match := range regexp.MustCompile("\x1b]52;c;([^\a]*)\a").FindAllStringSubmatch(u.output.String(), -1) {
 		text, _ := base64.StdEncoding.DecodeString(match[1])
-		copied = append(copied, string(text))
+		texts = append(texts, string(text))
 	}
+	return texts
+}
+
+func TestCopy(t *testing.T) {
+	u := openTour(t).line(13).press("v j y Y")
+	copied := u.copied()
 	if len(copied) != 2 || copied[0] != "add.u32 %r1, %r1, 1;\n  setp.lt.u32 %p1, %r1, 9;" {
 		t.Fatalf("copied %q", copied)
 	}

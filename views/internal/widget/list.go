@@ -103,7 +103,7 @@ func (l *List) buildFor(width int) {
 	switch {
 	case !l.started:
 		l.started = len(l.Entries) > 0
-		l.MoveBy(l.Start, len(l.Entries))
+		l.MoveBy(max(l.Start-l.Row, 0), len(l.Entries))
 		l.skipText(1)
 	case was != nil && !samePlace(l.entry()):
 		if i := slices.IndexFunc(l.Entries, samePlace); i >= 0 {

@@ -6,6 +6,8 @@ import (
 	"context"
 	"slices"
 
+	"ptxview/model"
+	"ptxview/model/ptxas"
 	"ptxview/views/internal/paint"
 	"ptxview/views/internal/pane"
 	"ptxview/views/internal/widget"
@@ -24,11 +26,22 @@ type Host interface {
 	Arrive(workspace.Place)
 }
 
-type finder struct{ host Host }
+// Assembler answers the terms on machine code.
+type Assembler interface {
+	// Assembled returns what gives tasks the figures of a function whose machine code is known, or nil.
+	Assembled() func(*model.Function) *ptxas.Figures
+	// AwaitAll runs ptxas for a key, and then calls then.
+	AwaitAll(then func())
+}
+
+type finder struct {
+	host      Host
+	assembler Assembler
+}
 
 // New returns the feature.
-func New(host Host) pane.Feature {
-	f := finder{host}
+func New(host Host, assembler Assembler) pane.Feature {
+	f := finder{host, assembler}
 	canStep := func(m pane.Mode) bool {
 		return m.InCode() && (host.Matches() != nil || m.Results != nil) || pane.Is[pane.Stepper](m)
 	}
@@ -40,7 +53,7 @@ func New(host Host) pane.Feature {
 			pane.Finding.On("N", "Previous match or change", func() { f.step(-1) }),
 		},
 		Marks:      f.marks,
-		MarksAfter: pane.Found,
+		MarksAfter: pane.Found | pane.Figures,
 	}
 }
 

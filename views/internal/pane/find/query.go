@@ -41,7 +41,11 @@ func (f finder) askQuery() {
 			if _, total := f.host.Workspace().Progress.Bytes(); !last && total > 0 {
 				return false // a file will soon be whole, where a pipe may never be
 			}
-			f.runQuery(q)
+			if q.Needs(figure.Assembled) {
+				f.assembler.AwaitAll(func() { f.runQuery(q) })
+			} else {
+				f.runQuery(q)
+			}
 			return true
 		})
 	}
@@ -88,9 +92,9 @@ func (f finder) countLive(p *widget.Prompt, text string) {
 	f.host.SetMatches(f.matchesOf(q))
 	p.Note = paint.Dim("counting…")
 	w := f.host.Workspace()
-	snapshot := w.Snapshot
+	snapshot, notes := w.Snapshot, f.notes()
 	w.Tasks.Start(&p.Work, func(ctx context.Context) (func(), error) {
-		found, err := newCounter(q, w.WorkedOut).count(ctx, snapshot)
+		found, err := newCounter(q, notes).count(ctx, snapshot)
 		return func() {
 			p.Note = paint.Text(paint.Accent, found.total())
 			if err != nil {
@@ -102,22 +106,22 @@ func (f finder) countLive(p *widget.Prompt, text string) {
 
 func (f finder) matchesOf(q *query.Query) *pane.Matches {
 	w := f.host.Workspace()
-	ctx, workedOut := w.Tasks.Context, w.WorkedOut
+	ctx, notes := w.Tasks.Context, f.notes()
 	return &pane.Matches{
 		Label: q.String(),
 		Slow:  q.Needs(figure.WorkedOut),
 		May: func(_ workspace.Snapshot, sheet workspace.Sheet) bool {
-			if sheet.Function() == nil {
+			if sheet.Function() == nil || !notes.canTell(q, sheet.Function()) {
 				return false
 			}
 			_, most := q.Bounds(sheet.Function())
 			return most > 0
 		},
 		In: func(page *workspace.Page) []int {
-			if page.Function() == nil {
+			if page.Function() == nil || !notes.canTell(q, page.Function()) {
 				return nil
 			}
-			informed, _ := inform(ctx, q, workedOut, page.Code.Module, []*model.Function{page.Function()})
+			informed, _ := notes.inform(ctx, q, page.Code.Module, []*model.Function{page.Function()})
 			return informed.Statements(page.Code)
 		},
 	}
@@ -130,7 +134,7 @@ func (f finder) runQuery(q *query.Query) {
 		from = f.host.Cursor().Place
 	}
 	var found count
-	counter, list := newCounter(q, w.WorkedOut), pane.NewList(f.host, q.String())
+	counter, list := newCounter(q, f.notes()), pane.NewList(f.host, q.String())
 	job := func(ctx context.Context, snapshot workspace.Snapshot) (func(), bool, error) {
 		latest, err := counter.count(ctx, snapshot)
 		return func() {

@@ -187,7 +187,7 @@ func (s *searcher) goTo(name search.Name) {
 		at = s.host.Cursor().Place
 	}
 	s.host.ShowMatches(occurrencesOf(name), nil)
-	finder{s.host}.seek(at, 1, true)
+	finder{host: s.host}.seek(at, 1, true)
 }
 
 func occurrencesOf(name search.Name) *pane.Matches {

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"ptxview/model"
 	"ptxview/model/ptxas"
@@ -34,6 +35,10 @@ type progress struct {
 
 	modules, earlier task.Slot
 	said             string // the last warning, which is not repeated
+
+	// These are for queries.
+	withCode sync.Map // of *model.Function to *ptxas.Figures
+	waiting  []chan struct{}
 }
 
 func (p *progress) busy() bool { return p.modules.Busy() || p.fetched.fetching.Busy() }
@@ -57,7 +62,6 @@ func (a *Assembler) Feature() pane.Feature {
 		Follow:  a.follow,
 		Status:  a.status,
 		Profile: a.profile,
-		Remarks: a.advice,
 	}
 }
 
@@ -151,6 +155,7 @@ func (a *Assembler) AssembleEarlier(m *model.Module, kernel *model.Function) {
 }
 
 func (a *Assembler) assembleNext() {
+	defer a.wake()
 	w, p := a.host.Workspace(), a.progress()
 	goOn := func(result *ptxas.Result, err error) {
 		a.take(p.next, w.Modules[p.next], result, err)
@@ -217,6 +222,9 @@ func (a *Assembler) record(slot int, m *model.Module, result *ptxas.Result) {
 	for _, f := range m.Functions {
 		if figures := result.Figures(f); figures != nil && f.Defined {
 			overlays.Set(f, figures)
+			if result.NoSASS == nil {
+				a.progress().withCode.Store(f, figures)
+			}
 		}
 	}
 	if _, knows := figuresOf(a.host, viewed); knows && !knewViewed {

@@ -68,10 +68,14 @@ func factsOf(k *ptxas.Figures) (facts []string) {
 	return facts
 }
 
-// advice returns what ptxas has to say of a function, each leading to its line.
-func (a *Assembler) advice(page *workspace.Page) (remarks []pane.Remark) {
+// Advice returns the profile's remarks on what ptxas has to say of a function. Each leads to its line.
+func Advice(host pane.Lister) pane.Feature {
+	return pane.Feature{Remarks: func(page *workspace.Page) []pane.Remark { return advice(host, page) }}
+}
+
+func advice(host pane.Lister, page *workspace.Page) (remarks []pane.Remark) {
 	const most = 8
-	k, known := figuresOf(a.host, page.Function())
+	k, known := figuresOf(host, page.Function())
 	if !known {
 		return nil
 	}
@@ -79,7 +83,7 @@ func (a *Assembler) advice(page *workspace.Page) (remarks []pane.Remark) {
 		remarks = append(remarks, pane.Remark{
 			Label:  fmt.Sprint("ptxas, on line ", m.Line),
 			Detail: m.Diagnostic().Message,
-			Open:   func() { a.host.GoTo(workspace.Place{Slot: page.Slot, Line: m.Line}) },
+			Open:   func() { host.GoTo(workspace.Place{Slot: page.Slot, Line: m.Line}) },
 		})
 	}
 	if len(k.Messages) > most {

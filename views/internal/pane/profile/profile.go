@@ -74,6 +74,7 @@ func (p profile) addNotes(l *widget.List, width int) {
 		// The cursor starts on the first, and a place keeps it there as the text above is wrapped anew.
 		l.Start = before + slices.IndexFunc(l.Entries[before:], func(e widget.Entry) bool { return e.Open != nil })
 		l.Entries[l.Start].Place = new(p.page.Place(0))
+		l.Row = max(l.Row, l.Start) // remarks may come after the profile has opened
 	}
 }
 
