@@ -15,7 +15,7 @@ import (
 
 // A package here may import only those before it. The packages under pane share a layer, and import none of each other.
 var layers = []string{
-	"style", "internal/paint", "internal/task", "internal/workspace", "internal/code", "internal/widget",
+	"style", "markdown", "internal/paint", "internal/task", "internal/workspace", "internal/code", "internal/widget",
 	"internal/pane", "internal/pane/*", ".",
 }
 

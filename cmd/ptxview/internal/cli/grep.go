@@ -72,9 +72,9 @@ An instruction must match every term. a|b is either, and !a is not.
 
 // demangleFlag gives cmd the flag --demangle, and returns what names a function in text.
 func (a *app) demangleFlag(cmd *cobra.Command) func(*model.Function) string {
-	on := cmd.Flags().BoolP("demangle", "C", false, "print C++ names in place of mangled ones (the default on a terminal)")
+	on := cmd.Flags().BoolP("demangle", "C", false, "print C++ names in place of mangled ones (the default on a terminal, and in Markdown)")
 	return func(f *model.Function) string {
-		if *on || a.terminal && !cmd.Flags().Changed("demangle") {
+		if *on || a.isForPeople(cmd) && !cmd.Flags().Changed("demangle") {
 			return f.Names().Short
 		}
 		return f.Name

@@ -37,6 +37,7 @@ func (a *app) statsCommand() *cobra.Command {
   ptxview stats k.ptx --ptxas --sort registers`,
 	}
 	s := &statistics{app: a, read: a.newReader(cmd), json: jsonFlag(cmd), assembler: newAssemblerFlags(cmd), name: a.demangleFlag(cmd)}
+	s.markdown = markdownFlag(cmd)
 	s.launch = newWarpsFlags(cmd, warpsColumnsUsage)
 	cmd.Flags().StringVar(&s.sort, "sort", "", "order by `COLUMN`, largest first, or by name (default: file order)")
 	completeWith(cmd, "sort", keys...)
@@ -64,6 +65,7 @@ type statistics struct {
 	*app
 	read       *reader
 	json       *bool
+	markdown   *bool
 	assembler  *assemblerFlags
 	launch     *launchFlags
 	name       func(*model.Function) string
@@ -146,8 +148,12 @@ func (s *statistics) printTable(rows []*figure.Row) {
 	if s.by == byTemplate {
 		table.families = figure.Families(rows)
 	}
-	table.write(s.out, s.width())
 	notes := s.assemblies.notes()
+	if *s.markdown {
+		s.printf("%s", table.markdown(notes))
+		return
+	}
+	table.write(s.out, s.width())
 	if len(notes) == 0 && s.terminal {
 		notes = []string{stats.Caveat}
 	}

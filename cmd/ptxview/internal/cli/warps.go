@@ -30,7 +30,7 @@ parameter says so. What hangs on the contents of memory is unknown.`,
   ptxview warps k.ptx --at 106`,
 	}
 	w := &warpsRun{app: a, read: a.newReader(cmd), launch: newLaunchFlags(cmd), json: jsonFlag(cmd)}
-	w.text = warpsText{output: a.output, name: a.demangleFlag(cmd)}
+	w.text = warpsText{output: a.output, name: a.demangleFlag(cmd), asMarkdown: markdownFlag(cmd)}
 	cmd.Flags().BoolVar(&w.text.all, "all", false, "list the sound and the unknown ones too, and the loops")
 	cmd.Flags().IntVar(&w.at, "at", 0, "print what each lane holds in the registers of the statement on `LINE`")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {

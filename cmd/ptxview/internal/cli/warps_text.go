@@ -18,6 +18,8 @@ type warpsText struct {
 	*output
 	name func(*model.Function) string
 	all  bool
+	// asMarkdown is set by --format.
+	asMarkdown *bool
 
 	kernels []kernelText
 	totals  warpCounts
@@ -62,6 +64,10 @@ func (t *warpsText) print() {
 		style.Plural(t.totals.kernels, "kernel"), style.Count(count[figure.Uncoalesced]),
 		style.Plural(count[figure.Conflict], "conflict"), style.Count(count[figure.Divergent]),
 		style.Count(t.totals.sound), style.Count(count[figure.Unjudged]))
+	if *t.asMarkdown {
+		t.printf("%s. All is worked out from the PTX, for one block.\n", summary)
+		return
+	}
 	if !t.all && t.totals.sound+count[figure.Unjudged] > 0 {
 		summary += "; --all lists them all"
 	}
@@ -80,6 +86,8 @@ func (t *warpsText) describe(f *analysis.Function, r *warp.Report, valuesOnly bo
 		}
 	}
 	switch {
+	case *t.asMarkdown:
+		page.text.WriteString(page.markdown(valuesOnly))
 	case valuesOnly && len(r.Watched) > 0:
 		page.heading()
 		page.values()

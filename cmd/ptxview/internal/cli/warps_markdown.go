@@ -1,0 +1,100 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"ptxview/model/warp"
+	"ptxview/views/markdown"
+)
+
+// markdown returns a kernel's report, or "" if there is nothing to say.
+func (p *reportPage) markdown(valuesOnly bool) string {
+	r := p.report
+	findings, faults := r.Worst(), r.Diagnostics()
+	if valuesOnly && len(r.Watched) == 0 || !valuesOnly && !p.all && len(findings)+len(faults) == 0 && r.Budget == "" {
+		return ""
+	}
+	d := new(markdown.Document)
+	d.Heading(markdown.Code(p.name(r.Kernel)))
+	launch := markdown.Textf("with block %s (%s).", r.Block, r.BlockFrom)
+	d.Paragraph(markdown.Code(placeOf(p.code.Module.Module, r.Kernel.Line)), launch, markdown.Text(r.Budget))
+	var items []markdown.Inline
+	for _, fault := range faults {
+		place := markdown.Textf("Line %d, %s:", fault.Line, fault.Severity)
+		items = append(items, markdown.Join(markdown.Bold(place), markdown.Text(fault.Message)))
+	}
+	d.List(items...)
+	switch {
+	case valuesOnly:
+		p.valuesTable(d)
+	case p.all:
+		p.findingsTable(d, append(findings, p.others()...))
+		d.List(p.background()...)
+	default:
+		p.findingsTable(d, findings)
+	}
+	return d.String()
+}
+
+func (p *reportPage) findingsTable(d *markdown.Document, findings []*warp.Finding) {
+	var rows [][]markdown.Inline
+	for _, same := range warp.Alike(findings) {
+		f := same[0]
+		verdict, remarks := markdown.Text(f.Verdict()), f.Remarks()
+		if f.IsWasteful() {
+			verdict = markdown.Bold(verdict)
+		}
+		if len(same) > 1 {
+			remarks = append(remarks, "Likewise "+warp.Lines(same[1:])+".")
+		}
+		statement, source := markdown.Join(markdown.Text("in"), markdown.Code(p.name(f.Function))), ""
+		if f.Function == p.code.Outline {
+			statement = markdown.Code(p.code.Body.Flat(p.code.Body.Statements[f.Statement].Span))
+			source = p.sourceOf(f.Place)
+		}
+		rows = append(rows, []markdown.Inline{
+			markdown.Textf("%d", f.Line), markdown.Code(source), statement, verdict,
+			markdown.Text(f.Figures()), markdown.Text(strings.Join(remarks, " ")),
+		})
+	}
+	d.Table([]markdown.Column{
+		markdown.Right("Line"), markdown.Left("Source"), markdown.Left("Instruction"), markdown.Left("Verdict"),
+		markdown.Left("Cost"), markdown.Left("Remarks"),
+	}, rows)
+}
+
+// background returns what was assumed of the launch, and how often each loop runs.
+func (p *reportPage) background() (items []markdown.Inline) {
+	for _, sentence := range p.report.Assumed {
+		items = append(items, markdown.Text(sentence))
+	}
+	for _, loop := range p.report.Loops {
+		runs := cmp.Or(loop.Times(), "a number of times that is not known")
+		items = append(items, markdown.Textf("The loop on line %d runs %s.", loop.Line, runs))
+	}
+	return items
+}
+
+func (p *reportPage) valuesTable(d *markdown.Document) {
+	watched, registers := p.report.Watched[0], p.report.Registers()
+	d.Paragraph(markdown.Textf("After warp %d has first run line %d:", watched.Warp, watched.Line))
+	columns, rows := []markdown.Column{markdown.Right("Lane")}, make([][]markdown.Inline, warp.Lanes)
+	for lane := range rows {
+		rows[lane] = []markdown.Inline{markdown.Number(lane)}
+	}
+	var reasons []markdown.Inline
+	for i := range registers {
+		register := &registers[i]
+		columns = append(columns, markdown.Left(register.Name))
+		for lane := range rows {
+			rows[lane] = append(rows[lane], markdown.Code(register.Text(lane)))
+		}
+		if why := register.Why(); why != "" {
+			reasons = append(reasons, markdown.Text(fmt.Sprint(register.Name, " comes from ", why, ".")))
+		}
+	}
+	d.Table(columns, rows)
+	d.List(reasons...)
+}
