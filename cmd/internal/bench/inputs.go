@@ -25,6 +25,8 @@ type dump struct {
 	first, longest model.Extent // functions
 	largest        model.Extent // a module
 	target         string       // of that module
+
+	typical *model.Function // the kernel that is nearest to typicalSize
 }
 
 func survey(path string) (d dump, err error) {
@@ -50,6 +52,9 @@ func survey(path string) (d dump, err error) {
 			}
 			if lines(f.Extent) > lines(d.longest) {
 				d.longest = f.Extent
+			}
+			if isMoreTypical(f, d.typical) {
+				d.typical = f
 			}
 		}
 	}

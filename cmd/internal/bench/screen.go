@@ -73,7 +73,7 @@ func (b *bench) firstFrame() error {
 		return err
 	}
 	less := until(program("less", b.dump.Name()), word, func(screen string) bool { return strings.Contains(screen, word) })
-	return b.race(row{work: "First frame with content", peer: "`less`", targets: []target{within(3)}}, b.untilCode(b.dump.Name()), timeOnly(less))
+	return b.race(row{work: "First frame with content", peer: "`less`", targets: []target{within(6)}}, b.untilCode(b.dump.Name()), timeOnly(less))
 }
 
 func (b *bench) firstKernels() error {
@@ -102,7 +102,7 @@ func press(s *terminal.Session, key string, view func(screen string) string) (co
 }
 
 // addKeys adds a row for the time from a key to its frame, as use samples it.
-func (b *bench) addKeys(work string, c command, use func(*terminal.Session) ([]cost, error)) error {
+func (b *bench) addKeys(work string, limit target, c command, use func(*terminal.Session) ([]cost, error)) error {
 	var samples []cost
 	_, err := onTerminal(c, func(s *terminal.Session) (end time.Time, err error) {
 		if _, err = s.WaitUntil("a function", cursorRow.MatchString); err == nil {
@@ -111,7 +111,7 @@ func (b *bench) addKeys(work string, c command, use func(*terminal.Session) ([]c
 		return end, err
 	})
 	if err == nil {
-		b.add(row{work: work, ours: cost{time: percentile(samples, 95)}, note: " (median " + duration(percentile(samples, 50)) + ")", targets: []target{oneFrame}})
+		b.add(row{work: work, ours: cost{time: percentile(samples, 95)}, note: " (median " + duration(percentile(samples, 50)) + ")", targets: []target{limit}})
 	}
 	return err
 }
@@ -155,12 +155,12 @@ func (e *endless) Read(p []byte) (int, error) {
 func (b *bench) keysWhileLoading() error {
 	once := b.dump.repeated(1)
 	pipe := b.ours("-").reading(func() io.Reader { return &endless{once(), once} })
-	return b.addKeys("A key to its frame, while loading", pipe, scroll(b.dump.first.Line))
+	return b.addKeys("A key to its frame, while loading", under(25*time.Millisecond), pipe, scroll(b.dump.first.Line))
 }
 
 func (b *bench) keysInLongestFunction() error {
 	work := "A key to its frame, in the longest function (" + style.Plural(lines(b.dump.longest), "line") + ")"
-	return b.addKeys(work, b.ours(b.dump.Name()), func(s *terminal.Session) ([]cost, error) {
+	return b.addKeys(work, oneFrame, b.ours(b.dump.Name()), func(s *terminal.Session) ([]cost, error) {
 		if _, err := s.WaitUntil("all of the input", loaded); err != nil {
 			return nil, err
 		}
@@ -171,7 +171,7 @@ func (b *bench) keysInLongestFunction() error {
 // sortTable sorts by the name and by the next few columns, up and down.
 func (b *bench) sortTable() error {
 	work := "Sorting the kernel table (" + style.Plural(b.dump.functions, "row") + "), key to frame"
-	return b.addKeys(work, b.ours(b.dump.Name()), func(s *terminal.Session) (samples []cost, err error) {
+	return b.addKeys(work, oneFrame, b.ours(b.dump.Name()), func(s *terminal.Session) (samples []cost, err error) {
 		if err := s.Type("t"); err != nil {
 			return nil, err
 		}

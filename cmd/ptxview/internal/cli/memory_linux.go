@@ -26,7 +26,8 @@ func addressRoom() int64 {
 		return 0
 	}
 	// A build with cgo starts its threads through glibc, which reserves 64 MB for
-	// each unless it finds this setting when the program starts.
+	// each unless it finds this setting when the program starts. Under a limit of 2 GB
+	// that is up to half of the room, and is taken after the budget has been set.
 	if self, err := os.Executable(); err == nil && os.Getenv("MALLOC_ARENA_MAX") == "" {
 		_ = syscall.Exec(self, os.Args, append(os.Environ(), "MALLOC_ARENA_MAX=1"))
 	}
