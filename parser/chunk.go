@@ -92,6 +92,9 @@ func (c *chunker) next() chunk {
 			if read.final = true; !errors.Is(err, io.EOF) {
 				read.err = err
 			}
+			if len(buffer) < cap(buffer)/2 {
+				read.text = strings.Clone(read.text) // A small file must not hold on to its whole buffer.
+			}
 			return read
 		}
 		c.held.Store(&read)

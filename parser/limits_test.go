@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"strings"
 	"testing"
 	"unsafe"
@@ -72,4 +73,22 @@ func TestASpoolSharesOnlyEqualNames(t *testing.T) {
 	if unsafe.StringData(a[0].Name) != unsafe.StringData(b[0].Name) || a[1].Name != "one" || b[1].Name != "other" {
 		t.Errorf("the parameters are %+v and %+v", a, b)
 	}
+}
+
+// diff keeps the modules of all its files, and a folder may have 20,000.
+func TestASmallModuleKeepsLittleMemory(t *testing.T) {
+	const text = ".version 8.0\n.target sm_80\n.entry k() { ret; }\n"
+	var kept [500][]*model.Module
+	var before, after runtime.MemStats
+	runtime.GC()
+	runtime.ReadMemStats(&before)
+	for i := range kept {
+		kept[i], _ = Parse("k.ptx", strings.NewReader(text))
+	}
+	runtime.GC()
+	runtime.ReadMemStats(&after)
+	if each := (int64(after.HeapAlloc) - int64(before.HeapAlloc)) / int64(len(kept)); each > firstChunkSize/2 {
+		t.Errorf("%d bytes for each module", each)
+	}
+	runtime.KeepAlive(&kept)
 }

@@ -11,7 +11,9 @@ import (
 	"ptxview/testdata/fixture"
 )
 
-func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"ptxview": main}) }
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"ptxview": main, "ptxview-counting": mainCounting})
+}
 
 // In a script, $SAMPLES is the project's testdata folder, and "exits CODE
 // COMMAND..." runs a command that must end with that exit code.

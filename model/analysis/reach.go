@@ -35,7 +35,8 @@ type Use struct {
 // Has reports whether a function's or a variable's item is reached.
 func (r *Reach) Has(item *model.Item) bool { return r.items[item] }
 
-// Users returns the reached items that use one directly.
+// Users returns the reached items that use one directly. An empty item stands between
+// the calls through one prototype and all that they can run.
 func (r *Reach) Users(item *model.Item) []*model.Item { return r.users[item] }
 
 // Functions returns the reached functions of a module, in file order.
@@ -59,11 +60,9 @@ func Follow(ctx context.Context, modules []*Module, selected func(*model.Functio
 			}
 		}
 	}
-	for len(f.waiting) > 0 {
-		for _, m := range modules {
-			if err := f.scan(ctx, m); err != nil {
-				return nil, err
-			}
+	for ; len(f.turns) > 0; f.turns = f.turns[1:] {
+		if err := f.scan(ctx, f.turns[0]); err != nil {
+			return nil, err
 		}
 	}
 	return f.Reach, nil
@@ -90,11 +89,13 @@ func (m *Module) lacks(name string) bool {
 // follower is the state of one [Follow].
 type follower struct {
 	*Reach
-	tables   []*scope.Table
+	exports  scope.Exports
 	moduleOf map[*scope.Table]*Module
 	waiting  map[*Module][]*model.Item // reached, and not yet scanned
+	turns    []*Module                 // in which something waits
 	calls    map[*Module]map[*model.Function][]flow.Site
-	missed   map[Use]bool // without lines
+	shapes   map[*model.Function]*model.Item // of the prototypes, by the first function that fits
+	missed   map[Use]bool                    // without lines
 }
 
 func newFollower(modules []*Module) *follower {
@@ -103,20 +104,28 @@ func newFollower(modules []*Module) *follower {
 		moduleOf: map[*scope.Table]*Module{},
 		waiting:  map[*Module][]*model.Item{},
 		calls:    map[*Module]map[*model.Function][]flow.Site{},
+		shapes:   map[*model.Function]*model.Item{},
 		missed:   map[Use]bool{},
+		exports:  scope.Exports{},
 	}
 	for _, m := range modules {
-		f.tables = append(f.tables, m.Table())
+		if len(modules) > 1 {
+			f.exports.Add(m.Table())
+		}
 		f.moduleOf[m.Table()] = m
 	}
 	return f
 }
 
 func (f *follower) add(m *Module, item *model.Item) {
-	if !f.items[item] {
-		f.items[item] = true
-		f.waiting[m] = append(f.waiting[m], item)
+	if f.items[item] {
+		return
 	}
+	if f.waiting[m] == nil {
+		f.turns = append(f.turns, m)
+	}
+	f.items[item] = true
+	f.waiting[m] = append(f.waiting[m], item)
 }
 
 // scan follows the items that wait in a module, which may make more wait.
@@ -152,7 +161,7 @@ func (f *follower) use(user *model.Item, use Use) {
 		use.Variable = declaration.Variable
 		f.link(user, m, declaration.Item)
 	}
-	if owner, definition := m.Table().Definition(use.Name, f.tables); definition != nil {
+	if owner, definition := m.Table().Definition(use.Name, f.exports.Tables(use.Name)); definition != nil {
 		f.link(user, f.moduleOf[owner], definition.Item)
 		return
 	}
@@ -181,21 +190,31 @@ func (f *follower) followPointers(ctx context.Context, m *Module, caller *model.
 			f.calls[m][site.Caller] = append(f.calls[m][site.Caller], site)
 		}
 	}
-	// Sites of one shape share their list, which may be long.
-	followed := map[*model.Function]bool{}
 	for _, site := range f.calls[m][caller.Function] {
 		switch {
 		case !site.Indirect:
 		case len(site.Callees) == 0:
 			f.Blind = append(f.Blind, Use{Module: m, Name: site.Name, Line: site.Line})
-		case site.ThroughPrototype() && !followed[site.Callees[0]]:
-			followed[site.Callees[0]] = true
-			for _, callee := range site.Callees {
-				f.use(caller, Use{Module: m, Name: callee.Name, Line: site.Line})
-			}
+		case site.ThroughPrototype():
+			shape := f.shapeOf(m, site)
+			f.users[shape] = append(f.users[shape], caller)
 		}
 	}
 	return nil
+}
+
+// shapeOf returns the item that uses all that a call can run. Sites of one shape share
+// their list, which may be long, so it is followed once.
+func (f *follower) shapeOf(m *Module, site flow.Site) *model.Item {
+	shape := f.shapes[site.Callees[0]]
+	if shape == nil {
+		shape = new(model.Item)
+		f.shapes[site.Callees[0]] = shape
+		for _, callee := range site.Callees {
+			f.use(shape, Use{Module: m, Name: callee.Name, Line: site.Line})
+		}
+	}
+	return shape
 }
 
 // bodyUses is what one body names outside itself.

@@ -117,12 +117,12 @@ func isEmptyObject(v *model.Variable) bool {
 }
 
 // each visits the entry's words, with the module's symbols as rename gives them.
-func (e *entry) each(rename func(string) string, visit func(model.Span, uint64)) {
+func (e *entry) each(within model.Span, rename func(string) string, visit func(model.Span, uint64)) {
 	var parameters []model.Variable
 	if symbol := e.unit.Lookup(e.name); symbol != nil && symbol.Function() != nil {
 		parameters = slices.Concat(symbol.Function().Returns, symbol.Function().Params)
 	}
-	for span := range split(e.text, model.Span{End: int32(len(e.text))}) {
+	for span := range split(e.text, within) {
 		switch text := span.In(e.text); {
 		case len(parameters) > 0 && text == parameters[0].Name:
 			parameters = parameters[1:]
@@ -136,7 +136,8 @@ func (e *entry) each(rename func(string) string, visit func(model.Span, uint64))
 
 func (e *entry) digest(rename func(string) string) uint64 {
 	var d digest
-	e.each(rename, func(span model.Span, hash uint64) { d.add(span.In(e.text), hash) })
+	whole := model.Span{End: int32(len(e.text))}
+	e.each(whole, rename, func(span model.Span, hash uint64) { d.add(span.In(e.text), hash) })
 	return d.all
 }
 
@@ -175,7 +176,7 @@ func compareEntries(olds, news []*entry) []Declaration {
 		} else if old := olds[p.OfNew[i]]; !old.means(e) {
 			d := Declaration{Name: e.name, Status: Changed, Old: old.excerpt(), New: e.excerpt(), Minor: old.minor && e.minor}
 			d.oldItem, d.newItem = old.item, e.item
-			d.Old.Marks, d.New.Marks = differences(old.phrase(), e.phrase())
+			d.Old.Marks, d.New.Marks = differences(phrases(old, e))
 			declarations = append(declarations, d)
 		}
 	}
@@ -189,8 +190,27 @@ func compareEntries(olds, news []*entry) []Declaration {
 
 func (e *entry) excerpt() Excerpt { return Excerpt{Module: e.unit.Module, Line: e.line, Text: e.text} }
 
-func (e *entry) phrase() phrase {
-	var p phrase
-	e.each(e.unit.identity, p.add)
+// longestMarked bounds the text of a declaration that is searched for the words that differ.
+const longestMarked = 1 << 20
+
+// phrases returns the words of two versions. Of a huge initialiser it returns only a
+// stretch from the first difference on.
+func phrases(old, new *entry) (inOld, inNew phrase) {
+	start := 0
+	if max(len(old.text), len(new.text)) > longestMarked {
+		for start < min(len(old.text), len(new.text)) && old.text[start] == new.text[start] {
+			start++
+		}
+		start = strings.LastIndexByte(old.text[:start], ',') + 1
+	}
+	return old.phrase(start), new.phrase(start)
+}
+
+func (e *entry) phrase(start int) (p phrase) {
+	end := len(e.text)
+	if end-start > longestMarked {
+		end = start + strings.LastIndexByte(e.text[start:start+longestMarked], ',') + 1
+	}
+	e.each(model.Span{Start: int32(start), End: int32(end)}, e.unit.identity, p.add)
 	return p
 }

@@ -80,6 +80,9 @@ func (e *exporter) module(ctx context.Context, s Selection) error {
 	if err != nil {
 		return err
 	}
+	if err := checkRepeats(ctx, m, functions, memory, !s.NoInstructions && s.Only == nil); err != nil {
+		return err
+	}
 	record, err := moduleRecordOf(s)
 	if err != nil {
 		return err

@@ -209,7 +209,7 @@ func functionRecordOf(code *analysis.Function, memory *layout.Memory) functionRe
 		record.Tuning[strings.TrimPrefix(tuning.Name, ".")] = append([]int64{}, tuning.Values...)
 	}
 	if f.Defined {
-		shared, local := memory.Shared(f), memory.Local(f)
+		shared, local := memory.Shared(f).Map(), memory.Local(f)
 		record.SharedBytes, record.Shared = knownBytes(shared), slotsOf(shared)
 		record.LocalBytes, record.Local = knownBytes(local), slotsOf(local)
 	}

@@ -17,6 +17,7 @@ type Call struct {
 	Indirect bool
 	// Callees is the one function of a direct call, or those in an indirect
 	// call's list or table. [CallGraph] finds those behind a prototype.
+	// Calls may share the list.
 	Callees []*model.Function
 
 	// prototype is an indirect call's .callprototype, or nil.
@@ -118,12 +119,8 @@ func (c *Call) addChoices(names *scope.Names, choices *scope.Symbol) {
 		if declares := names.Body.Statements[choices.Statement].Declares; declares != nil {
 			c.prototype = declares.Prototype
 		}
-	case choices.Kind == scope.CallTargets:
-		for _, ref := range names.In(int(choices.Statement)) {
-			c.addCallee(names.Table, names.Symbols[ref.Symbol].Name)
-		}
-	case choices.Variable != nil:
-		choices.Variable.Init.EachName(func(name string) { c.addCallee(names.Table, name) })
+	default:
+		c.Callees = names.Choices(choices)
 	}
 }
 

@@ -62,7 +62,17 @@ func (g *CallGraph) From(f *model.Function) []Site {
 // To returns the calls that can run a function, in text order.
 func (g *CallGraph) To(f *model.Function) []Site {
 	f = g.definition(f)
-	return slices.DeleteFunc(slices.Clone(g.sites), func(s Site) bool { return !slices.Contains(s.Callees, f) })
+	has := map[**model.Function]bool{} // for each list that sites share
+	return slices.DeleteFunc(slices.Clone(g.sites), func(s Site) bool {
+		if len(s.Callees) == 0 {
+			return true
+		}
+		list := &s.Callees[0]
+		if _, known := has[list]; !known {
+			has[list] = slices.Contains(s.Callees, f)
+		}
+		return !has[list]
+	})
 }
 
 func (g *CallGraph) definition(f *model.Function) *model.Function {

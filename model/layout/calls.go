@@ -4,115 +4,99 @@ import (
 	"slices"
 
 	"ptxview/model"
-	"ptxview/model/isa"
 	"ptxview/model/scope"
 )
 
+// reach is the shared memory that counts for a function.
+type reach struct {
+	variables  *set
+	incomplete bool // it may call a body that was not scanned
+}
+
 // node is a function in the call graph.
 type node struct {
-	usage   *Usage
-	missing bool // it has a body that was not scanned
-	callers []*node
-	// callees has only the edges that lead to shared memory or to a missing body,
-	// so that most kernels walk none.
+	reach   reach // its own at first, and with its callees' once it is done
 	callees []*node
-	visitor *node // the last kernel to reach it
-}
 
-func (n *node) matters() bool {
-	return n.missing || n.usage != nil && len(n.usage.shared)+len(n.usage.own[isa.Shared]) > 0
-}
-
-// reach is the bodies whose shared memory counts for a function.
-type reach struct {
-	usages     []*Usage
-	incomplete bool
-}
-
-// reaches follows the calls of each kernel. A device function counts only itself.
-func reaches(table *scope.Table, usages map[*model.Function]*Usage) map[*model.Function]reach {
-	all := map[*model.Function]reach{}
-	var queue []*node
-	for f, start := range callGraph(table, usages) {
-		var r reach
-		queue = append(queue[:0], start)
-		for i := 0; i < len(queue); i++ {
-			n := queue[i]
-			if n.missing {
-				r.incomplete = true
-			} else if n.matters() {
-				r.usages = append(r.usages, n.usage)
-			}
-			for _, callee := range n.callees {
-				if f.Kind == model.Entry && callee.visitor != start {
-					callee.visitor, queue = start, append(queue, callee)
-				}
-			}
-		}
-		all[f] = r
-	}
-	return all
+	// These are for finding the functions that call each other, by Tarjan's method.
+	number, lowest int // from 1
+	done           bool
 }
 
 // callGraph links the functions as ptxas does. To it, a body that calls through a
 // pointer or gets hold of a function's address may run every function whose
 // address is taken anywhere in the module.
-func callGraph(table *scope.Table, usages map[*model.Function]*Usage) map[*model.Function]*node {
-	nodes := make(map[*model.Function]*node, len(table.Module.Functions))
-	var queue []*node
-	for _, f := range table.Module.Functions {
-		n := &node{usage: usages[f], missing: f.Defined && usages[f] == nil}
-		if nodes[f] = n; n.matters() {
-			queue = append(queue, n)
-		}
-	}
-	link := func(caller *node, callees []*model.Function) {
-		for _, callee := range callees {
-			if callee != nil && callee.Kind != model.Entry {
-				nodes[callee].callers = append(nodes[callee].callers, caller)
-			}
-		}
-	}
-	anyAddressed := new(node)
-	holdsFunctions := map[*model.Variable]bool{}
-	for _, v := range table.Module.Variables {
-		if functions := functionsIn(table, v.Init); len(functions) > 0 {
-			holdsFunctions[v] = true
-			link(anyAddressed, functions)
-		}
-	}
-	for _, f := range table.Module.Functions {
-		u := usages[f]
-		if u == nil {
-			continue
-		}
-		link(nodes[f], u.calls)
-		link(anyAddressed, u.takes)
-		if u.anyCall || len(u.takes) > 0 || slices.ContainsFunc(u.tables, func(v *model.Variable) bool { return holdsFunctions[v] }) {
-			anyAddressed.callers = append(anyAddressed.callers, nodes[f])
-		}
-	}
-	for i := 0; i < len(queue); i++ {
-		n := queue[i]
-		for _, caller := range n.callers {
-			caller.callees, queue = append(caller.callees, n), append(queue, caller)
-		}
-		n.callers = nil
-	}
-	// A chain of functions that only pass a call on is walked once, here.
-	for _, n := range queue {
-		if len(n.callees) == 1 && !n.callees[0].matters() && len(n.callees[0].callees) == 1 {
-			n.callees = n.callees[0].callees
-		}
-	}
-	return nodes
+type callGraph struct {
+	sets     *sets
+	nodes    map[*model.Function]*node
+	open     []*node // visited, and not done
+	numbered int
 }
 
-func functionsIn(table *scope.Table, init *model.Initializer) (functions []*model.Function) {
-	init.EachName(func(name string) {
-		if f := table.Callee(name); f != nil {
-			functions = append(functions, f)
+func newCallGraph(table *scope.Table, usages []*Usage, all *sets, own func(*Usage) *set) *callGraph {
+	g := &callGraph{sets: all, nodes: make(map[*model.Function]*node, len(usages))}
+	for _, u := range usages {
+		g.nodes[u.function] = &node{reach: reach{variables: own(u)}}
+	}
+	holdsFunctions := func(v *model.Variable) bool { return len(table.FunctionsIn(v)) > 0 }
+	anyAddressed, needed := new(node), false
+	for _, u := range usages {
+		n := g.nodes[u.function]
+		g.link(n, u.calls)
+		g.link(anyAddressed, u.takes)
+		if u.anyCall || len(u.takes) > 0 || slices.ContainsFunc(u.tables, holdsFunctions) {
+			n.callees = append(n.callees, anyAddressed)
+			needed = true
 		}
-	})
-	return functions
+	}
+	if needed {
+		for _, v := range table.Module.Variables {
+			g.link(anyAddressed, table.FunctionsIn(v))
+		}
+	}
+	return g
+}
+
+func (g *callGraph) link(caller *node, callees []*model.Function) {
+	for _, callee := range callees {
+		switch {
+		case callee == nil || callee.Kind == model.Entry:
+		case g.nodes[callee] != nil:
+			caller.callees = append(caller.callees, g.nodes[callee])
+		case callee.Defined:
+			caller.reach.incomplete = true
+		}
+	}
+}
+
+// reachOf follows the calls of a function that was scanned.
+func (g *callGraph) reachOf(f *model.Function) reach {
+	g.visit(g.nodes[f])
+	return g.nodes[f].reach
+}
+
+func (g *callGraph) visit(n *node) {
+	if n.number != 0 {
+		return
+	}
+	g.numbered++
+	n.number, n.lowest = g.numbered, g.numbered
+	first := len(g.open)
+	g.open = append(g.open, n)
+	for _, callee := range n.callees {
+		g.visit(callee)
+		if !callee.done {
+			n.lowest = min(n.lowest, callee.lowest)
+		}
+		n.reach.variables = g.sets.union(n.reach.variables, callee.reach.variables)
+		n.reach.incomplete = n.reach.incomplete || callee.reach.incomplete
+	}
+	if n.lowest < n.number {
+		return
+	}
+	// All that is still open above n calls it back, and n has gathered what they reach.
+	for _, member := range g.open[first:] {
+		member.reach, member.done = n.reach, true
+	}
+	g.open = g.open[:first]
 }

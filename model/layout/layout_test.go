@@ -99,7 +99,7 @@ func TestShared(t *testing.T) {
 		{"unknown type", ".entry k { .shared .q9 s; op s; }", "s@0+0:unknown >= 0"},
 	} {
 		table, memory := load(t, c.text)
-		if got := draw(memory.Shared(table.Callee("k"))); got != c.want {
+		if got := draw(memory.Shared(table.Callee("k")).Map()); got != c.want {
 			t.Errorf("%s: got %s, want %s", c.name, got, c.want)
 		}
 	}
@@ -148,7 +148,7 @@ func TestLoadOnlySomeKernels(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if k, other := memory.Shared(table.Callee("k")), memory.Shared(table.Callee("other")); k.Bytes != 3 || k.Unknown || !other.Unknown {
-		t.Errorf("k has %s, and other has %s", draw(k), draw(other))
+	if k, other := memory.Shared(table.Callee("k")).Map(), memory.Shared(table.Callee("other")); k.Bytes != 3 || k.Unknown || !other.Unknown {
+		t.Errorf("k has %s, and other has %s", draw(k), draw(other.Map()))
 	}
 }

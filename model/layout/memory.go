@@ -3,6 +3,7 @@ package layout
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"ptxview/model"
 	"ptxview/model/isa"
@@ -11,9 +12,9 @@ import (
 
 // Memory holds the maps of one module. It is safe for concurrent use.
 type Memory struct {
-	table   *scope.Table
-	usages  map[*model.Function]*Usage
-	reaches map[*model.Function]reach
+	table  *scope.Table
+	usages map[*model.Function]*Usage
+	shared func() *sharedMemory
 	// dynamicAlign is what every kernel's static shared memory is rounded up to.
 	dynamicAlign int64
 }
@@ -49,29 +50,27 @@ func lendsShared(m *model.Module) bool {
 // NewMemory joins the usages of a module's bodies, of which nil ones are skipped.
 // A kernel's shared memory needs its own and those of all device functions.
 func NewMemory(table *scope.Table, usages []*Usage) *Memory {
-	m := &Memory{table: table, usages: make(map[*model.Function]*Usage, len(usages)), dynamicAlign: 1}
-	for _, u := range usages {
-		if u != nil {
-			m.usages[u.function] = u
-		}
-	}
+	m := Memory{table: table, dynamicAlign: 1}
 	for _, v := range table.Module.Variables {
 		if isDynamic(v) {
 			m.dynamicAlign = max(m.dynamicAlign, dynamicSlot(v).Align)
 		}
 	}
-	m.reaches = reaches(table, m.usages)
-	return m
+	return m.With(usages)
 }
 
-func isDynamic(v *model.Variable) bool {
-	return v.Space == "shared" && v.Linkage == "extern" && len(v.Dims) > 0 && v.Dims[0] <= 0
-}
-
-func dynamicSlot(v *model.Variable) Slot {
-	slot := slotOf(v)
-	slot.Dynamic, slot.Unknown, slot.Align = true, false, max(slot.Align, 16)
-	return slot
+// With returns the memory of other bodies of the same module, without going through the module again.
+func (m Memory) With(usages []*Usage) *Memory {
+	m.usages = make(map[*model.Function]*Usage, len(usages))
+	var scanned []*Usage
+	for _, u := range usages {
+		if u != nil && m.usages[u.function] == nil {
+			m.usages[u.function] = u
+			scanned = append(scanned, u)
+		}
+	}
+	m.shared = sync.OnceValue(func() *sharedMemory { return m.newSharedMemory(scanned) })
+	return &m
 }
 
 // Local returns a function's own .local variables. The assembler may keep some of
@@ -81,41 +80,6 @@ func (m *Memory) Local(f *model.Function) Map {
 		return u.local()
 	}
 	return Map{Unknown: f.Defined}
-}
-
-// Shared returns the shared memory of a kernel, with that of the functions it
-// may call. Bytes is the static size that ptxas reports. For a device function
-// it returns only what its own body declares and names.
-func (m *Memory) Shared(f *model.Function) Map {
-	reach := m.reaches[f]
-	var static []ranked
-	var dynamic []Slot
-	seen := map[string]bool{}
-	for _, u := range reach.usages {
-		static = m.appendOwn(static, u, isa.Shared)
-		for _, s := range u.shared {
-			switch {
-			case seen[s.Name]:
-			case isDynamic(s.Variable):
-				dynamic = append(dynamic, dynamicSlot(s.Variable))
-			default:
-				static = append(static, rankGlobal(slotOfSymbol(s), s.Variable, s.Item))
-			}
-			seen[s.Name] = true
-		}
-	}
-	shared := place(inOrder(static), 0)
-	for _, slot := range dynamic {
-		slot.Padding = padding(shared.Bytes, slot.Align)
-		slot.Offset = shared.Bytes + slot.Padding
-		shared.Slots = append(shared.Slots, slot)
-	}
-	slices.SortStableFunc(shared.Slots[len(static):], func(a, b Slot) int { return cmp.Compare(a.Offset, b.Offset) })
-	if f.Kind == model.Entry {
-		shared.Bytes = max(shared.Bytes, shared.Bytes+padding(shared.Bytes, m.dynamicAlign))
-	}
-	shared.Unknown = shared.Unknown || reach.incomplete
-	return shared
 }
 
 // Const returns the module's constant bank.
@@ -155,6 +119,7 @@ const (
 	withoutLinkage
 	unusedInKernel
 	unusedInCallee
+	sizedAtLaunch
 )
 
 func linkageGroup(linkage string) int {

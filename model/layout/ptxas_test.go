@@ -63,7 +63,7 @@ func TestRecordedLayouts(t *testing.T) {
 			}
 			// Before linking, ptxas leaves out the variables of other modules.
 			if shared.Bytes != want.SharedBytes && !slices.Contains(truth.Args, "-c") {
-				t.Errorf("%s, %s: shared %s, want %d", filepath.Base(path), f.Name, draw(shared), want.SharedBytes)
+				t.Errorf("%s, %s: shared %s, want %d", filepath.Base(path), f.Name, draw(shared.Map()), want.SharedBytes)
 			}
 		}
 	}
@@ -131,7 +131,7 @@ func TestSharedAgreesWithPtxas(t *testing.T) {
 			}
 			kernels++
 			if got := memory.Shared(table.Callee(kernel[1])); got.Bytes != want {
-				t.Errorf("seed %d, %s: %s, want %d in\n%s", seed, kernel[1], draw(got), want, text)
+				t.Errorf("seed %d, %s: %s, want %d in\n%s", seed, kernel[1], draw(got.Map()), want, text)
 			}
 		}
 	}

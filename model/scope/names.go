@@ -2,6 +2,7 @@ package scope
 
 import (
 	"slices"
+	"sync"
 
 	"ptxview/model"
 )
@@ -48,6 +49,8 @@ type Names struct {
 	Refs    []Ref
 	Clashes []Clash
 
+	lists sync.Map // of Choices
+
 	firstRef []int32 // by statement, with one more at the end
 	resolver resolver
 }
@@ -58,6 +61,7 @@ func (t *Table) Resolve(body *model.Body) *Names { return t.ResolveInto(new(Name
 // ResolveInto is [Table.Resolve] into the storage of names that are no longer needed.
 func (t *Table) ResolveInto(n *Names, body *model.Body) *Names {
 	n.Table, n.Body = t, body
+	n.lists = sync.Map{}
 	n.resolver.run(n)
 	return n
 }

@@ -2,6 +2,7 @@ package scope
 
 import (
 	"strings"
+	"sync"
 
 	"ptxview/model"
 )
@@ -14,6 +15,7 @@ type Table struct {
 	globals map[string]*global
 	ranges  map[string]*global // by stem
 	aliases map[string]string
+	lists   sync.Map // of FunctionsIn
 }
 
 type global struct {

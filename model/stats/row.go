@@ -126,7 +126,8 @@ func Rows(ctx context.Context, m *analysis.Module, functions []*model.Function) 
 	})
 	memory := layout.NewMemory(m.Table(), usages)
 	for f, w := range written {
-		w.shared = sizeOf(memory.Shared(f))
+		shared := memory.Shared(f)
+		w.shared = sizeOf(layout.Map{Bytes: shared.Bytes, Unknown: shared.Unknown})
 		w.local = sizeOf(memory.Local(f))
 	}
 	return rows, err

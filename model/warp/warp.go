@@ -46,6 +46,9 @@ type Follower struct {
 	module  *analysis.Module
 	options Options
 	callees sync.Map // of *model.Function to func() *callee
+
+	noBodies    func() *layout.Memory
+	wholeModule func() (*layout.Memory, program.Threads)
 }
 
 // callee is a device function, lowered once for all kernels.
@@ -57,7 +60,10 @@ type callee struct {
 // NewFollower does no work yet.
 func NewFollower(m *analysis.Module, options Options) *Follower {
 	options.Budget = cmp.Or(options.Budget, DefaultBudget)
-	return &Follower{module: m, options: options}
+	f := &Follower{module: m, options: options}
+	f.noBodies = sync.OnceValue(func() *layout.Memory { return layout.NewMemory(m.Table(), nil) })
+	f.wholeModule = sync.OnceValues(f.surveyModule)
+	return f
 }
 
 // IsKernel reports whether a function is one that can be followed from its start.
@@ -66,11 +72,7 @@ func IsKernel(f *model.Function) bool { return f.Defined && f.Kind != model.Func
 // Kernel follows block 0 of a kernel. If ctx ends meanwhile, the report is that of a run that was stopped.
 func (f *Follower) Kernel(ctx context.Context, kernel *analysis.Function) *Report {
 	code := program.Lower(kernel, f.options.Watch)
-	usages, threads := f.withCallees(kernel, code)
-	var shared layout.Map
-	if len(usages) > 1 || slices.ContainsFunc(code.Symbols, func(s program.Symbol) bool { return s.Space == isa.Shared }) {
-		shared = layout.NewMemory(f.module.Table(), usages).Shared(kernel.Outline)
-	}
+	shared, threads := f.withCallees(kernel, code)
 	setting := settle(&f.options.Launch, f.module.Module, kernel.Outline, threads)
 
 	counts := &tally.Tally{Samples: f.options.Requests}
@@ -113,46 +115,73 @@ func (f *Follower) program(function *model.Function) *program.Program {
 	return f.callee(function).program
 }
 
-// withCallees returns what a kernel and all that it may call have in memory, and how they use %tid.
-func (f *Follower) withCallees(kernel *analysis.Function, code *program.Program) ([]*layout.Usage, program.Threads) {
-	usages, threads := []*layout.Usage{kernel.Usage()}, code.Threads
-	seen := map[*model.Function]bool{kernel.Outline: true}
-	for work := []*program.Program{code}; len(work) > 0; work = work[1:] {
-		for _, function := range f.mayCall(work[0]) {
-			if seen[function] || f.program(function) == nil {
-				continue
-			}
-			seen[function] = true
-			found := f.callee(function)
-			usages, work = append(usages, found.usage), append(work, found.program)
-			for axis, use := range found.program.Threads {
-				threads[axis].Read = threads[axis].Read || use.Read
-			}
-		}
+// withCallees returns the shared memory of a kernel and all that it may call, and how they use %tid.
+func (f *Follower) withCallees(kernel *analysis.Function, code *program.Program) (layout.Shared, program.Threads) {
+	callees, few := f.fewCallees(code)
+	if !few {
+		// What holds for the whole module is worked out once, however many kernels need it.
+		memory, read := f.wholeModule()
+		return memory.Shared(kernel.Outline), withReads(code.Threads, read)
 	}
-	return usages, threads
+	isShared := func(s program.Symbol) bool { return s.Space == isa.Shared }
+	if len(callees) == 0 && !slices.ContainsFunc(code.Symbols, isShared) {
+		return layout.Shared{}, code.Threads
+	}
+	usages, threads := []*layout.Usage{kernel.Usage()}, code.Threads
+	for _, c := range callees {
+		usages = append(usages, c.usage)
+		threads = withReads(threads, c.program.Threads)
+	}
+	return f.noBodies().With(usages).Shared(kernel.Outline), threads
 }
 
-func (f *Follower) mayCall(p *program.Program) (functions []*model.Function) {
-	for _, call := range p.Calls {
-		if call.Callee == nil {
-			return slices.DeleteFunc(slices.Clone(f.module.Functions), func(f *model.Function) bool { return f.Kind != model.Func })
+// fewCallees returns all that some code may call, unless that is much or it calls through a pointer.
+func (f *Follower) fewCallees(code *program.Program) (callees []*callee, few bool) {
+	const most = 32
+	for work := []*program.Program{code}; len(work) > 0; work = work[1:] {
+		for _, call := range work[0].Calls {
+			if call.Callee == nil || len(callees) > most {
+				return nil, false
+			}
+			if c := f.callee(call.Callee); c.program != nil && !slices.Contains(callees, c) {
+				callees = append(callees, c)
+				work = append(work, c.program)
+			}
 		}
-		functions = append(functions, call.Callee)
 	}
-	return functions
+	return callees, true
+}
+
+// surveyModule returns the memory of all functions, and how the device functions use %tid.
+func (f *Follower) surveyModule() (*layout.Memory, program.Threads) {
+	var threads program.Threads
+	var usages []*layout.Usage
+	for _, function := range f.module.Functions {
+		if IsKernel(function) {
+			_ = f.module.Visit(function, func(code *analysis.Function) { usages = append(usages, code.Usage()) })
+		} else if c := f.callee(function); c.program != nil {
+			usages = append(usages, c.usage)
+			threads = withReads(threads, c.program.Threads)
+		}
+	}
+	return f.noBodies().With(usages), threads
+}
+
+func withReads(threads, more program.Threads) program.Threads {
+	for axis, use := range more {
+		threads[axis].Read = threads[axis].Read || use.Read
+	}
+	return threads
 }
 
 // merged returns the accesses of a function that become one.
-func (f *Follower) merged(p *program.Program, shared layout.Map) []merge.Wide {
+func (f *Follower) merged(p *program.Program, shared layout.Shared) []merge.Wide {
 	if slices.Contains(f.module.Targets, "debug") {
 		return nil
 	}
 	start := func(symbol *program.Symbol) int64 {
-		for _, slot := range shared.Slots {
-			if symbol.Space == isa.Shared && slot.Name == symbol.Name && slot.Line == symbol.Line {
-				return slot.Offset
-			}
+		if slot, found := shared.Find(symbol.Name, symbol.Line); found && symbol.Space == isa.Shared {
+			return slot.Offset
 		}
 		return 0
 	}

@@ -86,9 +86,14 @@ func reversePostorder(all []exits) []int32 {
 	seen[0] = true
 	stack := []visit{{}}
 	var done []int32
+	tried := map[*int32]int32{} // of each list of targets, since many brx.idx may share one
 	for len(stack) > 0 {
 		top := &stack[len(stack)-1]
 		e := &all[top.block]
+		if len(e.targets) > 1 {
+			top.next = max(top.next, tried[&e.targets[0]])
+			tried[&e.targets[0]] = min(top.next+1, int32(len(e.targets)))
+		}
 		to := top.block + 1
 		switch {
 		case int(top.next) < len(e.targets):

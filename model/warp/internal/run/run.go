@@ -24,7 +24,7 @@ type Kernel struct {
 	Module  *model.Module
 	// Callee returns the program of a device function, or nil if it has no body.
 	Callee func(*model.Function) *program.Program
-	Shared layout.Map
+	Shared layout.Shared
 
 	Block, Grid [3]int
 	// DynamicShared is the bytes of dynamic shared memory, or -1 if they are not known.

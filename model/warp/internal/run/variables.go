@@ -82,14 +82,13 @@ func (vs *variables) place(symbol *program.Symbol, stack int64) value.Value {
 }
 
 func (vs *variables) placeShared(v *Variable) {
-	for _, slot := range vs.kernel.Shared.Slots {
-		if slot.Name != v.Name || slot.Line != v.Line {
-			continue
-		}
-		v.Start, v.Placed = slot.Offset, !vs.kernel.Shared.Unknown
-		if slot.Dynamic {
-			v.Bytes = vs.kernel.DynamicShared
-		}
+	slot, found := vs.kernel.Shared.Find(v.Name, v.Line)
+	if !found {
+		return
+	}
+	v.Start, v.Placed = slot.Offset, !vs.kernel.Shared.Unknown
+	if slot.Dynamic {
+		v.Bytes = vs.kernel.DynamicShared
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"ptxview/model"
 	"ptxview/model/flow"
 	"ptxview/views/internal/code"
 	"ptxview/views/internal/paint"
@@ -24,6 +25,9 @@ func (f follower) listCalls() {
 	})
 }
 
+// mostRepeated is the longest list of callees that stands again under each call that shares it.
+const mostRepeated = 8
+
 // addCalls starts the cursor on the call at a line.
 func addCalls(l *widget.List, names code.Names, page *workspace.Page, graph *flow.CallGraph, line int) {
 	f := page.Function()
@@ -31,23 +35,31 @@ func addCalls(l *widget.List, names code.Names, page *workspace.Page, graph *flo
 		l.AddLines(paint.Title(" "+title).Add(paint.Faint, "  "+style.Plural(calls, "call")))
 	}
 	l.Title = "Calls of " + names.Function(f)
-	heading("Callees", len(graph.From(f)))
-	for _, site := range graph.From(f) {
+	from, to := graph.From(f), graph.To(f)
+	listedAt := map[**model.Function]int{} // the line under which each list of callees stands
+	heading("Callees", len(from))
+	for _, site := range from {
 		if site.Line == line {
 			l.Start = len(l.Entries)
 		}
 		at := workspace.Place{Slot: page.Slot, Line: site.Line}
 		call := names.Call(flow.CallAt(page.Analysed().Names, page.StatementAt(at)))
 		l.Add(widget.Entry{Line: paint.Dim(fmt.Sprint("  ", site.Line, " ")).Add(paint.Plain, call), Place: &at})
+		if !site.Indirect || len(site.Callees) == 0 {
+			continue
+		}
+		if earlier := listedAt[&site.Callees[0]]; earlier != 0 && len(site.Callees) > mostRepeated {
+			l.AddLines(paint.Dim(fmt.Sprint("      may run the same as line ", earlier)))
+			continue
+		}
+		listedAt[&site.Callees[0]] = site.Line
 		for _, callee := range site.Callees {
-			if site.Indirect {
-				text := paint.Dim("      may run ").Add(paint.Symbol, names.Function(callee))
-				l.Add(widget.Entry{Line: text, Place: new(workspace.PlaceOf(page.Slot, callee.Extent))})
-			}
+			text := paint.Dim("      may run ").Add(paint.Symbol, names.Function(callee))
+			l.Add(widget.Entry{Line: text, Place: new(workspace.PlaceOf(page.Slot, callee.Extent))})
 		}
 	}
-	heading("Callers", len(graph.To(f)))
-	for _, site := range graph.To(f) {
+	heading("Callers", len(to))
+	for _, site := range to {
 		text := paint.Dim(fmt.Sprint("  ", site.Line, " ")).Add(paint.Symbol, names.Function(site.Caller))
 		if site.Indirect {
 			text = text.Add(paint.Faint, "  through "+site.Name)

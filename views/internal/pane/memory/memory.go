@@ -42,7 +42,7 @@ func (r report) build(memory *layout.Memory) {
 	r.Footnote = paint.Dim("in bytes · enter goes to the declaration · ] next function")
 	if f := r.page.Function(); f != nil {
 		r.addMap("Parameters", layout.Params(r.page.Module, f), layout.SourceTypes(f))
-		r.addMap("Shared", memory.Shared(f), nil)
+		r.addMap("Shared", memory.Shared(f).Map(), nil)
 		r.addMap("Local", memory.Local(f), nil)
 	}
 	r.addMap("Constant", memory.Const(), nil)
