@@ -48,7 +48,7 @@ func TestAFaultComesAndGoesWithTheLaunch(t *testing.T) {
 
 func TestWasteIsListedCountedAndFound(t *testing.T) {
 	u := open(t, 160, 40, sample(t, "transpose.ptx"))
-	u.press("W").shows("Waste in transpose", "line 62 32-way bank conflict").press("esc")
+	u.press("W").shows("Waste in transpose", "32-way bank conflict transpose.cu:7, line 62").press("esc")
 	u.press("p").shows("Worth a look", "32-way bank conflict on line 62").press("enter").shows("transpose.cu:7").press("esc")
 	u.answer("f", "is:uncoalesced").at("st.global.f32")
 	u.press("t").shows("uncoal", "conflict").press("k k l l l enter").shows("conflict in transpose", "ld.shared.f32")
@@ -70,4 +70,9 @@ func TestADeviceFunctionShowsAsItIsCalled(t *testing.T) {
 	u := open(t, 160, 40, file{name: "k.ptx", text: text})
 	u.line(5).shows("32-way bank conflict", "as crowded calls it")
 	u.line(10).shows("32×", "32-way bank conflict on line 5")
+}
+
+func TestUnrolledWasteHasARowForEachSourceLine(t *testing.T) {
+	u := open(t, 160, 40, sample(t, "filter.ptx"))
+	u.press("W").shows("filter.cu:12", "line 43 and 63 more", "filter.cu:18", "line 240 and 63 more")
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"ptxview/model"
+	"ptxview/model/analysis"
 	"ptxview/model/figure"
 	"ptxview/model/isa"
 	"ptxview/model/warp/internal/value"
@@ -224,18 +225,31 @@ func (f *Finding) Remarks() (remarks []string) {
 
 func capital(sentence string) string { return strings.ToUpper(sentence[:1]) + sentence[1:] }
 
-// Alike groups the findings of which the same would be said. The groups keep the order of their first findings.
-func Alike(findings []*Finding) (groups [][]*Finding) {
+// Source names the source line of a place in code, or returns "" if it has none or lies in another function.
+func (p Place) Source(code *analysis.Function) string {
+	if p.Function != code.Outline || !p.Function.HasLineInfo {
+		return ""
+	}
+	location := code.Source().At(p.Statement)
+	if location == nil {
+		return ""
+	}
+	return location.Brief()
+}
+
+// Alike groups the findings of which the same would be said, as in an unrolled loop. Those in code are
+// also kept apart by their source lines. The groups keep the order of their first findings.
+func Alike(code *analysis.Function, findings []*Finding) (groups [][]*Finding) {
 	type saying struct {
 		function                 *model.Function
 		space                    isa.Space
 		runs, count, ideal, kept int64
 		merged                   int
-		unknown, assumes         string
+		unknown, assumes, source string
 	}
 	index := map[saying]int{}
 	for _, f := range findings {
-		key := saying{f.Function, f.Space, f.Runs, f.Count, f.Ideal, f.Taken, 0, f.Unknown, f.Assumes}
+		key := saying{f.Function, f.Space, f.Runs, f.Count, f.Ideal, f.Taken, 0, f.Unknown, f.Assumes, f.Source(code)}
 		if f.Merged != nil {
 			key.merged = f.Merged.Bytes
 		}

@@ -40,8 +40,14 @@ func newRequest(s *tally.Sample, f *Finding) *Request {
 		return r
 	}
 	row, pad := cost.Padding(&s.Addresses, s.Lanes, s.Shape, s.Start)
-	if pad > 0 {
-		r.Cure = fmt.Sprintf("Rows of %d bytes in place of %d would have none.", row+pad, row)
+	if pad == 0 {
+		return r
 	}
+	// The padding was tried on the worst request alone, which stands for the others only if they are as bad.
+	outcome := "would have none"
+	if int64(s.Cost.Count)*f.Ideal != int64(s.Cost.Ideal())*f.Count {
+		outcome = "would cure the worst request"
+	}
+	r.Cure = fmt.Sprintf("Rows of %d bytes in place of %d %s.", row+pad, row, outcome)
 	return r
 }

@@ -3,6 +3,7 @@
 //
 //	go run ./cmd/internal/screenshots
 //
+// That includes the README's recording, which is the scene "tour".
 // It needs rsvg-convert, the font DejaVu Sans Mono, and ptxas and nvdisasm for
 // the scenes that assemble. With -review DIR it writes every scene there instead,
 // small and large, dark, light and without colour.
@@ -82,6 +83,9 @@ func run(review string, only []string) error {
 			}
 		}
 	}
+	if review == "" && (len(only) == 0 || slices.Contains(only, "tour")) {
+		return record(binary, filepath.Join("screenshots", "tour.gif"))
+	}
 	return nil
 }
 
@@ -98,27 +102,48 @@ func (s scene) variants(folder string) map[string]scene {
 }
 
 func (s scene) shoot(binary, path string) error {
-	cmd := exec.Command(binary, strings.Fields(s.args)...)
-	cmd.Env = []string{map[string]string{"dark": "PTXVIEW_THEME=dark", "light": "PTXVIEW_THEME=light", "plain": "NO_COLOR=1"}[s.look]}
-	session, err := terminal.Start(cmd, s.width, s.height)
+	session, err := s.start(binary)
 	if err != nil {
 		return err
 	}
 	defer session.Close()
-	if _, err := session.WaitFor("ptxview"); err != nil {
+	if err := advance(session, s.keys, s.shows); err != nil {
+		return err
+	}
+	picture, err := pngOf(session.Cells(), palettes[s.look == "light"])
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(path, picture, 0o644)
+}
+
+var lookSettings = map[string]string{"dark": "PTXVIEW_THEME=dark", "light": "PTXVIEW_THEME=light", "plain": "NO_COLOR=1"}
+
+// start runs the program until its first screen is still.
+func (s scene) start(binary string) (*terminal.Session, error) {
+	cmd := exec.Command(binary, strings.Fields(s.args)...)
+	cmd.Env = []string{lookSettings[s.look]}
+	session, err := terminal.Start(cmd, s.width, s.height)
+	if err != nil {
+		return nil, err
+	}
+	if err := advance(session, "", "ptxview"); err != nil {
+		session.Close()
+		return nil, err
+	}
+	return session, nil
+}
+
+// advance types keys, and waits until the screen shows a text and is still.
+func advance(session *terminal.Session, keys, shows string) error {
+	if err := session.Type(keys); err != nil {
+		return err
+	}
+	if _, err := session.WaitFor(shows); err != nil {
 		return err
 	}
 	settle(session)
-	if err := session.Type(s.keys); err != nil {
-		return err
-	}
-	if _, err := session.WaitFor(s.shows); err != nil {
-		return err
-	}
-	settle(session)
-	convert := exec.Command("rsvg-convert", "--output", path)
-	convert.Stdin, convert.Stderr = strings.NewReader(svgOf(session.Cells(), palettes[s.look == "light"])), os.Stderr
-	return convert.Run()
+	return nil
 }
 
 // settle waits until the screen has stopped changing, and nothing on it says that it will.

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"html"
 	"image/color"
+	"os"
+	"os/exec"
 	"strings"
 
 	uv "github.com/charmbracelet/ultraviolet"
@@ -26,6 +28,13 @@ func hex(c color.Color) string {
 	}
 	r, g, b, _ := c.RGBA()
 	return fmt.Sprintf("#%02x%02x%02x", r>>8, g>>8, b>>8)
+}
+
+func pngOf(rows [][]uv.Cell, colors palette) ([]byte, error) {
+	convert := exec.Command("rsvg-convert")
+	convert.Stdin = strings.NewReader(svgOf(rows, colors))
+	convert.Stderr = os.Stderr
+	return convert.Output()
 }
 
 // svgOf places every character on its cell, since renderers round advances.

@@ -40,7 +40,7 @@ func (p *reportPage) markdown(valuesOnly bool) string {
 
 func (p *reportPage) findingsTable(d *markdown.Document, findings []*warp.Finding) {
 	var rows [][]markdown.Inline
-	for _, same := range warp.Alike(findings) {
+	for _, same := range warp.Alike(p.code, findings) {
 		f := same[0]
 		verdict, remarks := markdown.Text(f.Verdict()), f.Remarks()
 		if f.IsWasteful() {
@@ -52,7 +52,7 @@ func (p *reportPage) findingsTable(d *markdown.Document, findings []*warp.Findin
 		statement, source := markdown.Join(markdown.Text("in"), markdown.Code(p.name(f.Function))), ""
 		if f.Function == p.code.Outline {
 			statement = markdown.Code(p.code.Body.Flat(p.code.Body.Statements[f.Statement].Span))
-			source = p.sourceOf(f.Place)
+			source = f.Source(p.code)
 		}
 		rows = append(rows, []markdown.Inline{
 			markdown.Textf("%d", f.Line), markdown.Code(source), statement, verdict,

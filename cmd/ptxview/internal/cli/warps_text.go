@@ -185,7 +185,7 @@ var levelColors = map[figure.Level]style.Color{
 
 // findings prints an entry for each. Unrolled code has many that say the same, which share one.
 func (p *reportPage) findings(findings []*warp.Finding) {
-	for _, same := range warp.Alike(findings) {
+	for _, same := range warp.Alike(p.code, findings) {
 		f := same[0]
 		verdict := f.Verdict()
 		if figures := f.Figures(); figures != "" {
@@ -206,7 +206,7 @@ func (p *reportPage) entry(at warp.Place, mark, verdict string) {
 	where, statement := "in "+p.name(at.Function), ""
 	if at.Function == p.code.Outline {
 		where, statement = "", p.code.Body.Flat(p.code.Body.Statements[at.Statement].Span)
-		if location := p.sourceOf(at); location != "" {
+		if location := at.Source(p.code); location != "" {
 			where = "// " + location
 		}
 	}
@@ -216,17 +216,6 @@ func (p *reportPage) entry(at warp.Place, mark, verdict string) {
 		quote = style.Clip(style.Printable(quote), p.columns-markWidth-4)
 	}
 	fmt.Fprintf(&p.text, "%*s%s\n", markWidth+4, "", p.Paint(quote))
-}
-
-func (p *reportPage) sourceOf(at warp.Place) string {
-	if !at.Function.HasLineInfo {
-		return ""
-	}
-	location := p.code.Source().At(at.Statement)
-	if location == nil {
-		return ""
-	}
-	return location.Brief()
 }
 
 func (p *reportPage) loops() {

@@ -45,17 +45,30 @@ func (f feature) fill(l *widget.List, page *workspace.Page, s *study) {
 			findings = append(findings, finding)
 		}
 	}
-	for _, finding := range findings {
+	for _, same := range warp.Alike(page.Code, findings) {
+		finding := same[0]
 		at := workspace.Place{Slot: page.Slot, Line: finding.Line}
 		if finding.Function == s.function {
 			at = page.Place(finding.Statement)
 		}
 		l.Add(widget.Entry{Place: &at, Draw: func(int) paint.Line {
 			line := paint.Text(levelStyles[finding.Level()], style.Pad(finding.Mark(), -6))
-			line = line.Add(paint.Faint, fmt.Sprint("  line ", finding.Line, "  ")).Add(paint.Plain, finding.Verdict())
-			return line.Add(paint.Faint, "  "+detail(finding))
+			line = line.Add(paint.Plain, "  "+finding.Verdict()).Add(paint.Faint, "  "+whereOf(page, same))
+			return line.Add(paint.Faint, " · "+detail(finding))
 		}})
 	}
+}
+
+// whereOf places some findings that are alike: "line 62", or "k.cu:7, line 62 and 31 more".
+func whereOf(page *workspace.Page, same []*warp.Finding) string {
+	where := fmt.Sprint("line ", same[0].Line)
+	if len(same) > 1 {
+		where += " and " + style.Count(len(same)-1) + " more"
+	}
+	if source := same[0].Source(page.Code); source != "" {
+		where = source + ", " + where
+	}
+	return where
 }
 
 // remarksOn returns those on a finding without their flags, since a key sets the launch here.
@@ -84,7 +97,7 @@ func (f feature) remarks(page *workspace.Page) (remarks []pane.Remark) {
 	if !s.hasWaste() {
 		return nil
 	}
-	groups := warp.Alike(s.worst)
+	groups := warp.Alike(page.Code, s.worst)
 	for _, same := range groups[:min(len(groups), most)] {
 		// Nearly every kernel has a branch that splits a warp, and on purpose.
 		if same[0].IsBranch {
