@@ -136,7 +136,7 @@ func TestComparingBuilds(t *testing.T) {
 	u.press("n").shows("added", "2 of 3")
 	u.press("N enter").at("ld.global.nc.f32")
 	u.press("backspace backspace").shows("Changes", "removed clear(float*)")
-	u.press("G e").shows("needs a function of the new build").hides("Export")
+	u.press("G p").shows("needs a function of the new build")
 
 	u = open(t, 160, 40, before, alsoOpen(t, after))
 	u.press("D").shows("f64: 7 → 0")
@@ -149,7 +149,7 @@ func TestTemplateInstancesAreGrouped(t *testing.T) {
 		text += fmt.Sprintf(".entry _ZN3lib4fillINS_4halfELi%dEEEvv() { ret; }\n", i)
 	}
 	u := open(t, 100, 30, file{"k.ptx", text}).shows("▸ fill ×40")
-	u.press("j l").shows("…0>()")
+	u.press("j l").shows("▸ 0 1", "▸ 1 1")
 	u.press("j r").shows("_ZN3lib4fill")
 }
 

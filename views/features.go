@@ -29,7 +29,7 @@ import (
 func (e *explorer) newFeatures() []pane.Feature {
 	source := sources.New(e)
 	assembler := machine.NewAssembler(e, e.config.Assembler, e.config.Assemble)
-	diff := changes.New(e, assembler, e.config.NoCallees)
+	diff := changes.New(e, assembler, e.config.Compare, e.config.SortChangesBy)
 	e.showChanges = diff.Show
 	return []pane.Feature{
 		e.outline.Feature(),

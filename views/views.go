@@ -12,6 +12,8 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/x/term"
 
+	"ptxview/model/diff"
+	"ptxview/model/figure"
 	"ptxview/model/ptxas"
 	"ptxview/model/warp"
 	"ptxview/parser/load"
@@ -27,8 +29,9 @@ type Config struct {
 	Changes <-chan struct{}
 	// Baseline, when set, is the paths of an earlier build, and the explorer opens on what changed since.
 	Baseline []string
-	// NoCallees leaves what the selected functions use out of a comparison.
-	NoCallees bool
+	// Compare steers a comparison, apart from its Keep. SortChangesBy may be nil.
+	Compare       diff.Options
+	SortChangesBy *figure.Column
 	// Input and Line say where to open, when Line is not 0.
 	Input string
 	Line  int

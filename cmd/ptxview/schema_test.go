@@ -128,6 +128,7 @@ func TestSchemaHoldsForTheOtherCommands(t *testing.T) {
 	before, after := fixture.Sample("smooth-before.ptx"), fixture.Sample("smooth-after.ptx")
 	for _, args := range [][]string{
 		{before, after}, {before, before}, {before, after, "--no-hunks"},
+		{before, after, "--ignore", "nc", "--pair", "clear=negate"},
 		{fixture.Sample("globals.ptx"), fixture.Sample("syntax.ptx")},
 		{fixture.Sample("broken/syntax.ptx"), fixture.Sample("broken/mistakes.ptx")},
 		{fixture.Sample("binaries/mixed.a"), fixture.Sample("binaries/library.so")},

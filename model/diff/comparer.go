@@ -22,11 +22,13 @@ func (c *comparer) load(f *Function, old, new *analysis.Function) {
 	if x, y := f.Old.Function, f.New.Function; x != nil && y != nil {
 		oldHeader.byPosition = len(x.Params) == len(y.Params)
 		newHeader = oldHeader
-		if x.Name != y.Name {
+		if x.Name != y.Name && !f.Paired {
 			oldHeader.title, newHeader.title = hashText(withoutHashes(x.Names().Full)), hashText(withoutHashes(y.Names().Full))
 		}
 	}
 	c.result = f.aligned
+	c.old.ignore(f.ignore)
+	c.new.ignore(f.ignore)
 	c.old.encode(cmp.Or(f.Old.unit, f.New.unit).identity, old.Names(), oldHeader)
 	c.new.encode(cmp.Or(f.New.unit, f.Old.unit).identity, new.Names(), newHeader)
 }
@@ -44,6 +46,9 @@ func (c *comparer) count(f *Function) error {
 		newErr = f.New.unit.analysed.Visit(f.New.Function, func(new *analysis.Function) {
 			c.load(f, old, new)
 			if c.identical() {
+				for i := 0; len(f.ignore) > 0 && i < len(c.old.statements); i++ {
+					f.noteIgnored(&old.Body.Statements[c.old.statements[i]], &new.Body.Statements[c.new.statements[i]])
+				}
 				return
 			}
 			tally(f, &Alignment{Old: old, New: new, Rows: c.rows()})
@@ -68,20 +73,40 @@ func (c *comparer) identical() bool {
 }
 
 func tally(f *Function, a *Alignment) {
+	f.kinds = map[Kind]int{}
 	for _, row := range a.Rows {
+		old, new := statementAt(a.Old, row.Old), statementAt(a.New, row.New)
 		if row.Status == Same {
+			f.noteIgnored(old, new)
 			continue
 		}
 		f.Status = Changed
-		if row.Old != Absent && a.Old.Body.Statements[row.Old].Kind == model.Instruction {
+		if old != nil && old.Kind == model.Instruction {
 			f.Removed++
 		}
-		if row.New != Absent && a.New.Body.Statements[row.New].Kind == model.Instruction {
+		if new != nil && new.Kind == model.Instruction {
 			f.Added++
 			if row.Moved {
 				f.Moved++
 			}
 		}
+		for _, kind := range kindsOf(row, old, new, f.ignore) {
+			f.kinds[kind]++
+		}
+	}
+}
+
+func statementAt(f *analysis.Function, index int) *model.Statement {
+	if index == Absent {
+		return nil
+	}
+	return &f.Body.Statements[index]
+}
+
+// noteIgnored counts two statements that pass for the same, if only an ignored modifier lets them.
+func (f *Function) noteIgnored(old, new *model.Statement) {
+	if len(f.ignore) > 0 && old.Op != new.Op && old.Op != nil && new.Op != nil && len(mnemonicKinds(old.Op, new.Op, nil)) > 0 {
+		f.Ignored++
 	}
 }
 

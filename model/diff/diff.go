@@ -39,6 +39,8 @@ type Report struct {
 	Functions []*Function
 	// Declarations holds what differs outside the bodies.
 	Declarations []Declaration
+	// Ignored holds the modifiers that were left out.
+	Ignored []string
 }
 
 // Differs reports whether anything of meaning changed.
@@ -56,7 +58,14 @@ type Function struct {
 	Added, Removed, Moved int
 	// Causes says, in a phrase each, what changed besides the function's own statements.
 	Causes []string
+	// Ignored counts the instructions that differ only in a modifier that was left out.
+	Ignored int
+	// Paired says that the user asked for the pair, so that the two names are no change.
+	Paired bool
 
+	isExtra bool // one of such a pair has another partner too
+	ignore  []string
+	kinds   map[Kind]int
 	aligned *align.Result // kept for a long function
 }
 
@@ -80,7 +89,7 @@ func (f *Function) Latest() Side {
 // Compare compares the modules of two builds, on all cores. Their text must have been kept.
 func Compare(ctx context.Context, old, new []*model.Module, options Options) (*Report, error) {
 	builds := newBuilds(old, new)
-	report, err := builds.pair(ctx)
+	report, err := builds.pair(ctx, options)
 	if err != nil {
 		return nil, err
 	}
@@ -88,13 +97,8 @@ func Compare(ctx context.Context, old, new []*model.Module, options Options) (*R
 	if err != nil {
 		return nil, err
 	}
-	if err := countAll(ctx, report.Functions); err != nil {
+	if err := report.compareBodies(ctx, options); err != nil {
 		return nil, err
-	}
-	for _, f := range report.Functions {
-		if f.Status == Same || f.Status == Changed {
-			f.compareSettings()
-		}
 	}
 	if err := compareShared(ctx, report.Functions); err != nil {
 		return nil, err
@@ -105,8 +109,25 @@ func Compare(ctx context.Context, old, new []*model.Module, options Options) (*R
 	return report, measure(ctx, report.Functions)
 }
 
+// compareBodies settles each pair's status by its statements and its settings.
+func (r *Report) compareBodies(ctx context.Context, options Options) error {
+	r.Ignored = options.Ignore
+	for _, f := range r.Functions {
+		f.ignore = options.Ignore
+	}
+	if err := countAll(ctx, r.Functions); err != nil {
+		return err
+	}
+	for _, f := range r.Functions {
+		if f.Status == Same || f.Status == Changed {
+			f.compareSettings()
+		}
+	}
+	return nil
+}
+
 // pair returns a report in which every function has its partner, and none is compared yet.
-func (b *builds) pair(ctx context.Context) (*Report, error) {
+func (b *builds) pair(ctx context.Context, options Options) (*Report, error) {
 	if err := b.pairModules(ctx); err != nil {
 		return nil, err
 	}
@@ -114,8 +135,12 @@ func (b *builds) pair(ctx context.Context) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
+	functions, err = b.addPairs(functions, options)
+	if err != nil {
+		return nil, err
+	}
 	declarations, err := b.compareDeclarations(ctx)
-	return &Report{functions, declarations}, err
+	return &Report{Functions: functions, Declarations: declarations}, err
 }
 
 var spareComparers = sync.Pool{New: func() any { return new(comparer) }}

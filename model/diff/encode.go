@@ -19,6 +19,7 @@ type encoder struct {
 	// identity returns the name by which a symbol of the module is compared.
 	identity  func(string) string
 	mnemonics map[*isa.Mnemonic]uint64
+	ignored   []string // modifiers
 	args      scope.Args
 	header
 	roles []role // by symbol

@@ -50,16 +50,21 @@ func measure(ctx context.Context, functions []*Function) error {
 		}
 	}
 	for module, sides := range byModule {
-		outlines := make([]*model.Function, len(sides))
-		for i, side := range sides {
-			outlines[i] = side.Function
+		// A function that the user has paired may be on two sides.
+		var outlines []*model.Function
+		indexOf := map[*model.Function]int{}
+		for _, side := range sides {
+			if _, known := indexOf[side.Function]; !known {
+				indexOf[side.Function] = len(outlines)
+				outlines = append(outlines, side.Function)
+			}
 		}
 		rows, err := stats.Rows(ctx, module, outlines)
 		if err != nil {
 			return err
 		}
-		for i, side := range sides {
-			side.Stats = rows[i]
+		for _, side := range sides {
+			side.Stats = rows[indexOf[side.Function]]
 		}
 	}
 	return nil

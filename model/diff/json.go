@@ -18,8 +18,11 @@ type functionRecord struct {
 	Removed      int            `json:"removed"`
 	Moved        int            `json:"moved"`
 	Causes       []string       `json:"causes,omitempty"`
+	Ignored      int            `json:"ignored,omitempty"`
+	Paired       bool           `json:"paired,omitempty"`
 	Old          *sideRecord    `json:"old,omitempty"`
 	New          *sideRecord    `json:"new,omitempty"`
+	Kinds        []kindRecord   `json:"kinds,omitempty"`
 	Changes      []changeRecord `json:"changes,omitzero"`
 }
 
@@ -62,7 +65,29 @@ func (r *Report) AddTo(ctx context.Context, document *export.Document, withChang
 			Name: d.Name, Status: d.Status.String(), Minor: d.Minor, Old: excerptRecordOf(d.Old), New: excerptRecordOf(d.New),
 		})
 	}
+	document.Field("kinds", kindRecords(r.Functions...))
+	if len(r.Ignored) > 0 {
+		document.Field("ignored", r.Ignored)
+	}
+	if caveats := r.Caveats(); len(caveats) > 0 {
+		document.Field("caveats", caveats)
+	}
 	return nil
+}
+
+type kindRecord struct {
+	Kind  Verb   `json:"kind"`
+	Old   string `json:"old,omitempty"`
+	New   string `json:"new,omitempty"`
+	Count int    `json:"count"`
+}
+
+func kindRecords(functions ...*Function) []kindRecord {
+	records := []kindRecord{}
+	for _, k := range Kinds(functions...) {
+		records = append(records, kindRecord{k.Verb, k.Old, k.New, k.Count})
+	}
+	return records
 }
 
 func functionRecordOf(f *Function, withChanges bool) (*functionRecord, error) {
@@ -70,6 +95,7 @@ func functionRecordOf(f *Function, withChanges bool) (*functionRecord, error) {
 	record := &functionRecord{
 		Place: export.PlaceOf(latest.Module, latest.Function.Line), Name: latest.Function.Name, Demangled: latest.Function.Names().Full,
 		Status: f.Status.String(), Added: f.Added, Removed: f.Removed, Moved: f.Moved, Causes: f.Causes,
+		Ignored: f.Ignored, Paired: f.Paired, Kinds: kindRecords(f),
 		Old: sideRecordOf(f.Old), New: sideRecordOf(f.New),
 	}
 	for _, figure := range f.Figures() {

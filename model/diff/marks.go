@@ -1,6 +1,8 @@
 package diff
 
 import (
+	"slices"
+
 	"ptxview/model"
 	"ptxview/model/diff/internal/align"
 	"ptxview/model/scope"
@@ -30,7 +32,7 @@ func (e *encoder) phrase(index int, identity func(name int32) int32) phrase {
 		if hash == ownName && w.symbol != scope.None {
 			hash = align.Mix(hash, uint64(identity(e.roles[w.symbol].number)))
 		}
-		if ok && w.In(e.names.Body.Text) != "," {
+		if text := w.In(e.names.Body.Text); ok && text != "," && !slices.Contains(e.ignored, text) {
 			p.add(w.Span, hash)
 		}
 	}

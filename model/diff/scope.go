@@ -9,13 +9,18 @@ import (
 	"ptxview/model/analysis"
 )
 
-// Options narrow a comparison.
+// Options narrow or steer a comparison.
 type Options struct {
 	// Keep, if not nil, picks functions in either build. The report then holds only
 	// those, and what they use.
 	Keep func(*model.Function) bool
 	// NoCallees leaves out what they use.
 	NoCallees bool
+	// Ignore holds modifiers to leave out, as [ParseModifiers] gives them.
+	Ignore []string
+	// Pairs holds "OLD=NEW" for functions to compare whatever their names. Choose reads the halves.
+	Pairs  []string
+	Choose Chooser
 }
 
 // narrow drops from a report what the options leave out. It returns what the kept
@@ -77,7 +82,7 @@ func follow(ctx context.Context, units []*unit, kept map[*model.Function]bool) (
 }
 
 func (f *Function) isKept(keep func(*model.Function) bool) bool {
-	return f.Old.Function != nil && keep(f.Old.Function) || f.New.Function != nil && keep(f.New.Function)
+	return f.Paired || f.Old.Function != nil && keep(f.Old.Function) || f.New.Function != nil && keep(f.New.Function)
 }
 
 func (s Side) item() *model.Item {
@@ -98,7 +103,7 @@ func (r *Report) blameUses(reach *analysis.Reach, keep func(*model.Function) boo
 		}
 	}
 	for _, f := range r.Functions {
-		if f.Status != Same {
+		if f.Status != Same && !f.isExtra {
 			changed(f.New.item(), f.Latest().Function.Names().Short)
 		}
 	}

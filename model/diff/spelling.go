@@ -14,22 +14,38 @@ import (
 
 // One instruction has several spellings. These functions give them one form.
 
-// mnemonic hashes a mnemonic whatever the order of its modifiers, except that those
-// with one role, such as the types of a conversion, keep theirs.
+// significant returns a mnemonic's written modifiers that are not ignored, in one
+// order. Those with one role, such as the types of a conversion, keep theirs.
+func significant(op *isa.Mnemonic, ignored []string) (modifiers []isa.Modifier) {
+	for _, m := range op.Modifiers {
+		m.Text = spelled(m.Text)
+		if !m.Implied && !slices.Contains(ignored, m.Text) {
+			modifiers = append(modifiers, m)
+		}
+	}
+	if len(op.Problems) == 0 {
+		slices.SortStableFunc(modifiers, func(a, b isa.Modifier) int { return cmp.Compare(a.Role, b.Role) })
+	}
+	return modifiers
+}
+
+func spelled(modifier string) string { return strings.Replace(modifier, ".shared::cta", ".shared", 1) }
+
+// ignore sets the modifiers that are left out.
+func (e *encoder) ignore(modifiers []string) {
+	if !slices.Equal(modifiers, e.ignored) {
+		e.ignored, e.mnemonics = modifiers, nil
+	}
+}
+
 func (e *encoder) mnemonic(op *isa.Mnemonic) uint64 {
 	hash, known := e.mnemonics[op]
 	if known {
 		return hash
 	}
-	modifiers := slices.Clone(op.Modifiers)
-	if len(op.Problems) == 0 {
-		slices.SortStableFunc(modifiers, func(a, b isa.Modifier) int { return cmp.Compare(a.Role, b.Role) })
-	}
 	hash = hashText(op.Opcode)
-	for _, m := range modifiers {
-		if !m.Implied {
-			hash = align.Mix(hash, hashText(strings.Replace(m.Text, ".shared::cta", ".shared", 1)))
-		}
+	for _, m := range significant(op, e.ignored) {
+		hash = align.Mix(hash, hashText(m.Text))
 	}
 	if e.mnemonics == nil {
 		e.mnemonics = map[*isa.Mnemonic]uint64{}

@@ -64,6 +64,11 @@ func (c Choice) Narrowest(functions []*model.Function) []*model.Function {
 	return slices.DeleteFunc(slices.Clone(functions), func(f *model.Function) bool { return !takes(f) })
 }
 
+// Choose is [Choice.Narrowest] for a text.
+func Choose(text string, among []*model.Function) []*model.Function {
+	return NewChoice(text).Narrowest(among)
+}
+
 // Hint returns what to say after "matches no function".
 func (c Choice) Hint() string {
 	if c.fault != nil {

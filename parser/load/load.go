@@ -35,6 +35,8 @@ type Request struct {
 	// AllModules also yields those with no selected function, which may hold a callee.
 	// That --function matches nothing is then for the caller to find, with a [Tally].
 	AllModules bool
+	// Unselected, if set, is given each whole module that has no selected function, in its place.
+	Unselected func(*model.Module)
 	// StayInside follows no link out of a named folder.
 	StayInside bool
 }
@@ -110,7 +112,11 @@ func (r *reading) selects(m *model.Module, text *input.Text) bool {
 	if r.surveys() && !m.Partial {
 		r.survey.notePTX(m, text)
 	}
-	return r.AllModules || r.tally.NoteFunctions(m.Functions)
+	selected := r.AllModules || r.tally.NoteFunctions(m.Functions)
+	if !selected && !m.Partial && r.Unselected != nil {
+		r.Unselected(m)
+	}
+	return selected
 }
 
 // finish returns what can be known only at the end.

@@ -2,6 +2,7 @@ package load
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -72,12 +73,15 @@ func (t *Tally) targetErrors() (errs []error) {
 	return errs
 }
 
+// ErrUnmatched is for a value of --function.
+var ErrUnmatched = errors.New("matches no function")
+
 func (t *Tally) functionErrors() (errs []error) {
 	if !t.kept {
 		return nil
 	}
 	for _, pattern := range t.unmatched {
-		errs = append(errs, fmt.Errorf("--function `%s` matches no function %s", pattern, pattern.Hint()))
+		errs = append(errs, fmt.Errorf("--function `%s` %w %s", pattern, ErrUnmatched, pattern.Hint()))
 	}
 	return errs
 }

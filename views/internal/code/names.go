@@ -4,10 +4,12 @@ package code
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
 	"ptxview/model"
+	"ptxview/model/family"
 	"ptxview/model/figure"
 	"ptxview/model/flow"
 	"ptxview/views/internal/paint"
@@ -64,41 +66,65 @@ func Readable(name string, f *model.Function, inFull bool) string {
 // Brief cuts a name down for a message.
 func Brief(name string, width int) string { return style.Clip(style.Printable(name), width) }
 
-// Distinctions knows what sets each instance of a template apart from the others in a list.
+// Distinctions shortens the names in a list, and keeps what tells them apart.
 type Distinctions struct {
 	names  Names
-	shared map[string]string // the start of all the names, by plain name
+	sorted []string
 }
 
 // Distinguish looks at a list of functions.
 func (n Names) Distinguish(count int, function func(int) *model.Function) Distinctions {
-	d := Distinctions{n, map[string]string{}}
-	for i := range count {
-		plain, name := function(i).Names().Plain, n.Function(function(i))
-		if shared, seen := d.shared[plain]; seen {
-			name = commonPrefix(shared, name)
-		}
-		d.shared[plain] = name
+	names := make([]string, count)
+	for i := range names {
+		names[i] = n.Function(function(i))
 	}
-	return d
+	return n.Among(names)
 }
 
-// Own returns a function's name from the first argument that not all instances share.
-func (d Distinctions) Own(f *model.Function) string {
-	name, shared := d.names.Function(f), d.shared[f.Names().Plain]
-	if len(shared) >= len(name) || !strings.HasPrefix(name, shared) {
-		return name
-	}
-	return name[strings.LastIndexAny(shared, "<( ")+1:]
+// Among looks at a list of any names, and keeps it.
+func (n Names) Among(names []string) Distinctions {
+	slices.Sort(names)
+	return Distinctions{n, names}
 }
 
-// Of returns a name that is distinct early, if the whole of it will not fit a width.
+// Of fits a function's name into a width.
 func (d Distinctions) Of(f *model.Function, width int) string {
-	name, own, bare := d.names.Function(f), d.Own(f), Bare(f)
-	if len(name) <= width || len(name)-len(own) <= len(bare)+1 {
-		return name
+	return d.Fit(d.names.Function(f), width)
+}
+
+// Fit fits one of the list's names into a width.
+func (d Distinctions) Fit(name string, width int) string {
+	return style.Shorten(style.Printable(name), d.sorted, width)
+}
+
+// Repeats reports whether the list has a name more than once.
+func (d Distinctions) Repeats(name string) bool {
+	i, _ := slices.BinarySearch(d.sorted, name)
+	return i+1 < len(d.sorted) && d.sorted[i+1] == name
+}
+
+// Longest returns the bytes in the longest name.
+func (d Distinctions) Longest() (length int) {
+	for _, name := range d.sorted {
+		length = max(length, len(name))
 	}
-	return bare[:min(len(bare), max(width/2, 1))] + "…" + own
+	return length
+}
+
+// Instances names each of a family's functions by the template arguments in which they differ.
+func (n Names) Instances(functions []*model.Function) []string {
+	names, columns := make([]string, len(functions)), family.Differences(functions)
+	for i, f := range functions {
+		var values []string
+		for _, c := range columns {
+			values = append(values, c.Values[i])
+		}
+		names[i] = strings.Join(values, ", ")
+		if n.Raw || len(values) == 0 {
+			names[i] = n.Function(f)
+		}
+	}
+	return names
 }
 
 func commonPrefix(a, b string) string {

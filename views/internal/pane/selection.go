@@ -20,6 +20,16 @@ type Selection struct {
 	JSON, Text Writer
 	Unfinished bool   // more of the input could add to it
 	Taken      func() // may be nil
+
+	// Report marks JSON that is not that of the export command, which --pick promises.
+	Report bool
+	// Leads makes it the one that e offers first, where y takes what is under the cursor.
+	Leads bool
+	// Others is what else e offers in the pane.
+	Others []*Selection
+	// Functions, if there are any, can also be cut out of Module as a slice.
+	Module    *model.Module
+	Functions []*model.Function
 }
 
 // Writer writes a selection in one format, off the screen's goroutine.

@@ -10,7 +10,8 @@ import (
 // SameText reports whether two snapshots hold the same modules, to the byte, built with the same settings.
 func (s Snapshot) SameText(other Snapshot) bool {
 	sameError := func(a, b error) bool { return a.Error() == b.Error() }
-	return slices.EqualFunc(s.Failures, other.Failures, sameError) && slices.EqualFunc(s.Modules, other.Modules, sameText)
+	return slices.EqualFunc(s.Failures, other.Failures, sameError) && slices.EqualFunc(s.Modules, other.Modules, sameText) &&
+		slices.EqualFunc(s.Unselected, other.Unselected, sameText)
 }
 
 func sameText(a, b *model.Module) bool {

@@ -10,11 +10,12 @@ import (
 // keeps its slot, which is its index in Modules, while it grows.
 type Snapshot struct {
 	*Store
-	Modules  []*model.Module
-	Failures []error      // inputs that could not be read, or not to their end
-	Gaps     []*model.Gap // what was passed over
-	Loading  bool
-	Surveyed bool // Gaps is complete: see [Store.Survey]
+	Modules    []*model.Module
+	Unselected []*model.Module // which --function hides, and which may hold a callee
+	Failures   []error         // inputs that could not be read, or not to their end
+	Gaps       []*model.Gap    // what was passed over
+	Loading    bool
+	Surveyed   bool // Gaps is complete: see [Store.Survey]
 
 	Kernels, Functions, Instructions int // of definitions
 

@@ -55,6 +55,9 @@ func newStore(ctx context.Context, request load.Request) *Store {
 	first := request
 	first.Parse.Partial, first.Parse.Spool = true, new(parser.Spool)
 	first.Progress, first.Thorough = &s.Progress, readsOnce(request.Paths)
+	first.Unselected = func(m *model.Module) {
+		s.publish(func(next *Snapshot) { next.Unselected = append(next.Unselected, m) })
+	}
 	s.resumed, s.Resume = context.WithTimeout(context.Background(), longestPause)
 	go func() {
 		defer close(s.finished)

@@ -26,6 +26,8 @@ white space and .loc are no change. The exit code is 1 if anything else differs,
 and 2 if nothing does but a part of a build could not be compared.`,
 		Example: `  ptxview diff before.ptx after.ptx
   nvcc -ptx k.cu -o - | ptxview diff k.ptx -
+  ptxview diff exact.ptx fast.ptx --summary --ignore ftz
+  ptxview diff k.ptx k.ptx --pair 'gemm<float>=gemm<double>'
   ptxview diff old.so new.so --arch sm_90 --function gemm --ptxas`,
 		Args: cobra.MatchAll(needArgs("OLD", "NEW"), cobra.MaximumNArgs(2)),
 	}
@@ -37,7 +39,8 @@ and 2 if nothing does but a part of a build could not be compared.`,
 	flags.UintVarP(&c.context, "context", "U", 2, "show `N` unchanged statements around each change")
 	flags.BoolVar(&c.noHunks, "no-hunks", false, "print the summary alone")
 	c.sources = a.newSourceReader(cmd)
-	noCalleesFlag(cmd, &c.noCallees)
+	noCalleesFlag(cmd, &c.options.NoCallees)
+	c.overviewFlags(cmd)
 	a.allowUnjudgedFlag(cmd)
 	cmd.MarkFlagsMutuallyExclusive("interactive", "json")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -45,8 +48,11 @@ and 2 if nothing does but a part of a build could not be compared.`,
 		if args[0] == input.Stdin && args[1] == input.Stdin {
 			return usageError(cmd, errors.New("only one of OLD and NEW can be standard input"))
 		}
+		if err := c.checkOverviewFlags(cmd); err != nil {
+			return err
+		}
 		if *interactive {
-			return a.exploreDiff(ctx, c.read, c.assembler, c.launch, args[0], args[1])
+			return c.explore(ctx, args[0], args[1])
 		}
 		a.answersAtEnd = true
 		a.aboutAll = true
@@ -55,6 +61,9 @@ and 2 if nothing does but a part of a build could not be compared.`,
 		}
 		if c.report.Differs() {
 			a.refute()
+		}
+		if cmd.Flags().Changed("sort") || c.summary && !*asJSON {
+			diff.Sort(c.report.Functions, c.sortColumn)
 		}
 		if *asJSON {
 			return c.writeJSON(ctx)
@@ -75,13 +84,15 @@ func (c *comparison) writeJSON(ctx context.Context) error {
 
 type comparison struct {
 	*app
-	read      *reader
-	assembler *assemblerFlags
-	launch    *launchFlags
-	context   uint
-	noHunks   bool
-	noCallees bool
-	sources   *sourceReader
+	read       *reader
+	assembler  *assemblerFlags
+	launch     *launchFlags
+	context    uint
+	noHunks    bool
+	options    diff.Options
+	summary    bool
+	sortColumn *figure.Column // nil for the changed instructions
+	sources    *sourceReader
 
 	report     *diff.Report // nil if an input could not be read
 	assemblies *assemblies
@@ -111,11 +122,10 @@ func (c *comparison) compare(ctx context.Context, paths []string) (err error) {
 	if c.failUnmatched(tally, "function with a body") {
 		return nil
 	}
-	options := diff.Options{NoCallees: c.noCallees}
 	if selection.PicksFunctions() {
-		options.Keep = selection.Has
+		c.options.Keep = selection.Has
 	}
-	c.report, err = diff.Compare(ctx, old, new, options)
+	c.report, err = diff.Compare(ctx, old, new, c.options)
 	if err != nil {
 		return err
 	}
@@ -150,11 +160,7 @@ func (c *comparison) load(ctx context.Context, path string) (modules []*model.Mo
 
 // noteDamageIn reports the syntax errors that touch what was compared.
 func (c *comparison) noteDamageIn(modules []*model.Module) {
-	compared := map[*model.Module][]*model.Function{}
-	for _, f := range c.report.Functions {
-		compared[f.Old.Module] = append(compared[f.Old.Module], f.Old.Function)
-		compared[f.New.Module] = append(compared[f.New.Module], f.New.Function)
-	}
+	compared := c.report.ByModule()
 	for _, m := range modules {
 		c.noteDamage(m, slices.Concat(c.read.selection.Functions(m), compared[m]))
 	}

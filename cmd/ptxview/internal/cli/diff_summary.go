@@ -14,22 +14,49 @@ import (
 var statusColors = [...]style.Color{diff.Same: style.Dim, diff.Changed: style.Yellow, diff.Added: style.Green, diff.Removed: style.Red}
 
 func (c *comparison) printSummary() {
-	var counts [len(statusColors)]int
+	if c.summary {
+		c.printOverview()
+	} else {
+		c.printFunctions()
+	}
+	c.printTotals()
+}
+
+func (c *comparison) printFunctions() {
+	name := c.namer()
+	for _, f := range c.report.Differing() {
+		c.printf("%s %s%s\n", c.status(f), c.Paint(name(f), style.Bold), c.changeCounts(f))
+		c.printCauses(f)
+		c.printFigures(f)
+	}
+}
+
+func (c *comparison) status(f *diff.Function) string {
+	return c.Paint(fmt.Sprintf("%-7s", f.Status), statusColors[f.Status])
+}
+
+// namer returns what names a function, with its target if the report has several.
+func (c *comparison) namer() func(*diff.Function) string {
 	severalTargets := slices.ContainsFunc(c.report.Functions, func(f *diff.Function) bool {
 		return f.Status != diff.Removed && f.New.Module.Target() != c.report.Functions[0].Latest().Module.Target()
 	})
-	for _, f := range c.report.Functions {
-		counts[f.Status]++
-		if f.Status == diff.Same {
-			continue
-		}
+	return func(f *diff.Function) string {
 		name := f.Latest().Function.Names().Short
+		if f.Paired {
+			old, new := f.PairNames()
+			name = old + " → " + new
+		}
 		if severalTargets {
 			name += " [" + f.Latest().Module.Target() + "]"
 		}
-		c.printf("%s %s%s\n", c.Paint(fmt.Sprintf("%-7s", f.Status), statusColors[f.Status]), c.Paint(name, style.Bold), c.changeCounts(f))
-		c.printCauses(f)
-		c.printFigures(f)
+		return name
+	}
+}
+
+func (c *comparison) printTotals() {
+	var counts [len(statusColors)]int
+	for _, f := range c.report.Functions {
+		counts[f.Status]++
 	}
 	var totals []string
 	for _, status := range []diff.Status{diff.Changed, diff.Added, diff.Removed, diff.Same} {
@@ -45,6 +72,9 @@ func (c *comparison) printSummary() {
 		line += "; " + style.Plural(n, "change") + " outside them"
 	}
 	c.printf("%s\n", line)
+	for _, caveat := range c.report.Caveats() {
+		c.printf("%s\n", c.Paint(caveat, style.Yellow))
+	}
 	c.printNotes(c.assemblies.notes())
 }
 

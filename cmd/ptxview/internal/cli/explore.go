@@ -127,14 +127,15 @@ func (e *explorer) takeLines(args []string) []string {
 	return args
 }
 
-// exploreDiff opens the explorer on the changes from one input to another.
-func (a *app) exploreDiff(ctx context.Context, read *reader, assembler *assemblerFlags, launch *launchFlags, oldPath, newPath string) error {
+// explore opens the explorer on the changes from one input to another.
+func (c *comparison) explore(ctx context.Context, oldPath, newPath string) error {
+	a, read := c.app, c.read
 	if !a.terminal {
 		return errors.New("--interactive needs a terminal on standard output")
 	}
-	e := &explorer{app: a, read: read, assembler: assembler, launch: launch}
+	e := &explorer{app: a, read: read, assembler: c.assembler, launch: c.launch}
 	e.config.SourceDirs, _ = read.cmd.Flags().GetStringArray("source-dir")
-	e.config.NoCallees, _ = read.cmd.Flags().GetBool("no-callees")
+	e.config.Compare, e.config.SortChangesBy = c.options, c.sortColumn
 	e.config.Baseline = []string{oldPath}
 	if err := e.chooseTheme(read.cmd); err != nil {
 		return err

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"fmt"
 	"io"
 	"path/filepath"
 	"slices"
@@ -14,8 +13,7 @@ import (
 	"ptxview/views/style"
 )
 
-// kernelTable is the text of stats. The name comes last, since one can be two
-// thousand characters long.
+// kernelTable is the text of stats.
 type kernelTable struct {
 	style.Painter
 	rows []*figure.Row
@@ -50,118 +48,15 @@ func (t kernelTable) labels() (bands []band, heading string, names []string) {
 	return []band{aligned(counts, -1)}, "template", names
 }
 
-// nameBand shortens names to a width, where 0 is no limit.
-func (t kernelTable) nameBand(heading string, names []string, width int) band {
-	b := band{"", t.Paint(heading, style.Bold)}
-	sorted := slices.Sorted(slices.Values(names))
-	for _, name := range names {
-		if width > 0 {
-			name = style.Shorten(name, sorted, width)
-		}
-		b = append(b, name)
-	}
-	return b
-}
-
-// band is the columns under one heading: two lines of headings, then a line for
-// each row, all equally wide.
-type band []string
-
-const (
-	headingLines = 2
-	bandGap      = "  "
-)
-
-// write prints the table within a width, where 0 is no limit. If that leaves no
-// room for readable names, each goes on a line above its figures, and figures
-// that still do not fit go into further tables of the same rows.
+// write prints the table within a width, where 0 is no limit.
 func (t kernelTable) write(w io.Writer, width int) {
-	const nameRoom = 20
-	labels, heading, plain := t.labels()
-	longest := len(heading)
-	for _, name := range plain {
-		longest = max(longest, style.Width(name))
-	}
-	put := func(line string) {
-		if width > 0 {
-			line = style.Clip(line, width)
-		}
-		_, _ = fmt.Fprintln(w, strings.TrimRight(line, " "))
-	}
-	figures := t.figures()
-	room := width - style.Width(across(slices.Concat(figures, labels), 1)+bandGap)
-	if width == 0 || room >= min(longest, nameRoom) {
-		names := t.nameBand(heading, plain, max(room, 0))
-		all := slices.Concat(figures, labels, []band{names})
-		for i := range names {
-			put(across(all, i))
-		}
-		return
-	}
-	names := t.nameBand(heading, plain, width-style.Width(across(append(labels, band{"", ""}), 1)))
-	labels = append(labels, names)
-	const indent = "  "
-	for len(figures) > 0 {
-		count := 1
-		for count < len(figures) && style.Width(indent+across(figures[:count+1], 1)) <= width {
-			count++
-		}
-		for i := range names {
-			if i >= headingLines {
-				put(across(labels, i))
-			}
-			if line := across(figures[:count], i); strings.TrimSpace(line) != "" {
-				put(indent + line)
-			}
-		}
-		if figures = figures[count:]; len(figures) > 0 {
-			put("")
-		}
-	}
-}
-
-// across joins one line of each band.
-func across(bands []band, line int) string {
-	cells := make([]string, len(bands))
-	for i, b := range bands {
-		cells[i] = b[line]
-	}
-	return strings.Join(cells, bandGap)
-}
-
-func (t kernelTable) figures() (bands []band) {
-	for columns := stats.Columns.Shown(t.rows); len(columns) > 0; {
-		group, count := columns[0].Group, 1
-		for count < len(columns) && columns[count].Group == group {
-			count++
-		}
-		b := make(band, headingLines+len(t.groups()))
-		for i, c := range columns[:count] {
-			for line, cell := range t.cells(c) {
-				b[line+1] += strings.Repeat(" ", min(i, 1)) + cell
-			}
-		}
-		b[0] = t.Paint(group, style.Bold)
-		bands, columns = append(bands, aligned(b, -1)), columns[count:]
-	}
-	return bands
-}
-
-// cells returns a column's heading and its figures.
-func (t kernelTable) cells(c *figure.Column) []string {
-	const narrowest = 3
-	cells := []string{style.Pad(t.Paint(c.Heading, style.Bold), -narrowest)}
-	for _, rows := range t.groups() {
-		switch _, value, known := c.Range(rows); {
-		case !known:
-			cells = append(cells, t.Paint("-", style.Dim))
-		case value == 0:
-			cells = append(cells, t.Paint("0", style.Dim))
-		default:
-			cells = append(cells, strconv.FormatInt(value, 10))
-		}
-	}
-	return aligned(cells, -1)
+	groups := t.groups()
+	figures := bandsOf(t.Painter, stats.Columns.Shown(t.rows), len(groups), func(c *figure.Column, line int) string {
+		_, most, known := c.Range(groups[line])
+		return figureCell(t.Painter, "%d", most, known)
+	})
+	labels, heading, names := t.labels()
+	grid{t.Painter, figures, labels, heading, names}.write(w, width)
 }
 
 // places tells apart the rows of several modules, where names repeat.
@@ -202,16 +97,4 @@ func sharedPath(rows []*figure.Row) string {
 		}
 	}
 	return shared
-}
-
-// aligned pads lines to the widest: after them for side +1, before them for -1.
-func aligned(lines []string, side int) []string {
-	width := 0
-	for _, line := range lines {
-		width = max(width, style.Width(line))
-	}
-	for i := range lines {
-		lines[i] = style.Pad(lines[i], side*width)
-	}
-	return lines
 }

@@ -63,7 +63,7 @@ func (r *result) open(f *diff.Function, direction int, show func(pane.Pane)) {
 	})
 }
 
-func (c *comparison) Reopen() { c.result.Show() }
+func (c *comparison) Reopen() { c.result.reopen() }
 
 // Step goes to the next change, and on into the next function.
 func (c *comparison) Step(direction int) {
@@ -130,17 +130,34 @@ func (c *comparison) Panel(width, height int, focused bool) paint.Panel {
 		return paint.Row{Line: line, Shade: shades[row.Status]}
 	})
 	figures := paint.Row{Line: c.result.figureLine(f).Indent(1)}
-	names := paint.Row{Line: both(heading(f.Old, "before"), heading(f.New, "after"))}
+	names := paint.Row{Line: both(c.headings())}
 	panel.Rows = slices.Insert(panel.Rows, 0, figures, names)
 	panel.Total += headRows
 	panel.Title = paint.Title(c.host.Names().Function(f.Latest().Function))
-	panel.Corner = paint.Text(statusStyle(f.Status), f.Status.String()+" ").Join(changeCounts(f)).
-		Add(paint.Faint, fmt.Sprint(paint.Dot, slices.Index(functions, f)+1, " of ", style.Count(len(functions))))
+	panel.Corner = paint.Text(statusStyle(f.Status), f.Status.String()+" ").Join(changeCounts(f))
+	if f.Paired {
+		panel.Title = paint.Title(c.result.nameOf(f))
+		panel.Corner = panel.Corner.Add(paint.Faint, ", names apart")
+	}
+	if !c.result.ofMarked {
+		position := fmt.Sprint(paint.Dot, slices.Index(functions, f)+1, " of ", style.Count(len(functions)))
+		panel.Corner = panel.Corner.Add(paint.Faint, position)
+	}
 	s := c.Statement()
 	if at := s.Code.Source().At(s.Index); at != nil && at.Number > 0 {
 		panel.Footnote = code.QuoteSource(c.host.Workspace().Sources, s.Code.Module.Module, at)
 	}
 	return panel
+}
+
+func (c *comparison) headings() (old, new paint.Line) {
+	f := c.function
+	if !f.Paired {
+		return heading(f.Old, "before"), heading(f.New, "after")
+	}
+	oldName, newName := differences(f, c.host.Names())
+	return paint.Title(" "+oldName).Add(paint.Faint, "  "+code.InputName(f.Old.Module)),
+		paint.Title(" "+newName).Add(paint.Faint, "  "+code.InputName(f.New.Module))
 }
 
 func heading(side diff.Side, when string) paint.Line {

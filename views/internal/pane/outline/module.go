@@ -165,12 +165,13 @@ func (t tree) groupChildren(items []*model.Item) (children []*node) {
 }
 
 func (t tree) instanceNodes(items []*model.Item) (nodes []*node) {
-	names := t.names.Distinguish(len(items), func(i int) *model.Function { return items[i].Function })
-	for _, item := range items {
-		n := t.itemNodes(item)[0]
-		if own := names.Own(item.Function); own != t.names.Function(item.Function) {
-			n.label = paint.Dim("…").Add(paint.Plain, own)
-		}
+	functions := make([]*model.Function, len(items))
+	for i, item := range items {
+		functions[i] = item.Function
+	}
+	for i, name := range t.names.Instances(functions) {
+		n := t.itemNodes(items[i])[0]
+		n.label = paint.Text(paint.Plain, name)
 		nodes = append(nodes, n)
 	}
 	return nodes

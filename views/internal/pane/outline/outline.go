@@ -5,10 +5,12 @@ import (
 	"slices"
 
 	"ptxview/model"
+	"ptxview/views/internal/code"
 	"ptxview/views/internal/paint"
 	"ptxview/views/internal/pane"
 	"ptxview/views/internal/widget"
 	"ptxview/views/internal/workspace"
+	"ptxview/views/style"
 )
 
 // Host is what the outline needs of the explorer.
@@ -46,6 +48,8 @@ type node struct {
 	startOpen bool
 	opens     bool // enter goes to its place, though it has children
 	parent    *node
+	// siblings has the names that its label, which starts with one, must be told from.
+	siblings code.Distinctions
 }
 
 // New returns an outline that waits for the input.
@@ -83,7 +87,32 @@ func (n *node) grown() []*node {
 			child.items = n.items
 		}
 	}
+	distinguish(n.children)
 	return n.children
+}
+
+func distinguish(nodes []*node) {
+	names := make([]string, len(nodes))
+	for i, n := range nodes {
+		names[i] = n.label[0].Text
+	}
+	siblings := code.Names{}.Among(names)
+	for _, n := range nodes {
+		n.siblings = siblings
+	}
+}
+
+// fitted returns the label for a width. What follows the name gives way to it, unless only that tells two apart.
+func (n *node) fitted(width int) paint.Line {
+	label := slices.Clone(n.label)
+	switch name := label[0].Text; {
+	case n.siblings.Repeats(name):
+		width -= min(label[1:].Width(), width/3)
+	case len(name) >= width:
+		label = label[:1]
+	}
+	label[0].Text = n.siblings.Fit(label[0].Text, width)
+	return label
 }
 
 // rebuild follows the snapshot, and keeps the cursor on its node.
@@ -100,6 +129,7 @@ func (o *Outline) rebuild() {
 		}
 	}
 	o.roots = roots
+	distinguish(roots)
 	if !o.flatten() {
 		o.reveal() // its function has moved into a group
 	}
@@ -173,7 +203,8 @@ func (o *Outline) Panel(width, height int, focused bool) paint.Panel {
 		} else if n.grow != nil {
 			sign = "▸ "
 		}
-		label := paint.Dim(paint.Spaces(n.depth) + sign).Join(n.label)
+		label := paint.Dim(paint.Spaces(n.depth) + sign)
+		label = label.Join(n.fitted(width - label.Width() - style.Width(n.count) - min(len(n.count), 1)))
 		return paint.Row{Line: paint.Between(label, paint.Line(nil).Add(paint.Faint, n.count), width)}
 	})
 	panel.Title = paint.Title("Outline")
