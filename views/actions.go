@@ -26,20 +26,25 @@ func (e *explorer) movingActions() []pane.Action {
 		on("G, end", "To the bottom", byRows(widget.FarAway)),
 		on("]", "Next function", func() { e.stepFunction(1) }),
 		on("[", "Previous function", func() { e.stepFunction(-1) }),
-		on("tab", "Next pane", func() { e.cycleFocus(1) }).Only(pane.Mode.InCode).Hinted(20, "pane", nil),
+		on("tab", "Next pane", func() { e.cycleFocus(1) }).Only(pane.Mode.InCode).Hinted(5, "pane", nil),
 		on("shift+tab", "Previous pane", func() { e.cycleFocus(-1) }).Only(pane.Mode.InCode),
 		on("enter", "Open, or follow", func() { e.FocusedPane().Enter() }).Hinted(1, "open", nil),
-		on("⌫, ctrl+o, ctrl+h", "Go back", e.Back).Hinted(5, "back", func(pane.Mode) bool { return e.canGoBack() }),
+		on("⌫, ctrl+o, ctrl+h", "Go back", e.Back).
+			Hinted(5, "back", func(m pane.Mode) bool { return e.canGoBack() && !isAnythingOpen(m) }),
 		on("ctrl+r", "Go forward", e.forward),
-		on("esc", "Close, or clear the marks", e.Escape),
+		on("esc", "Close, or clear the marks", e.Escape).Hinted(5, "close", isAnythingOpen),
 	}
+}
+
+func isAnythingOpen(m pane.Mode) bool {
+	return !m.InCode() || m.Zoomed || m.Results != nil || m.Side != nil || m.InInspector()
 }
 
 // ownActions are about the screen as a whole.
 func (e *explorer) ownActions() []pane.Action {
 	return []pane.Action{
 		pane.Finding.On(":", "Go to a line", e.askLine),
-		pane.Showing.On("r", "Raw or demangled names", e.toggleRaw),
+		pane.Showing.On("r", "As in the file, or tidied", e.toggleRaw).About("raw demangled names noise"),
 		pane.Showing.On("+", "Zoom the pane", func() { e.mode.Zoomed = !e.mode.Zoomed }),
 		pane.Showing.On("T", "Light or dark theme", func() { e.terminal.setDark(!e.terminal.theme.Dark) }),
 		pane.Program.On("ctrl+z", "Suspend", e.suspend),
@@ -59,6 +64,6 @@ func (e *explorer) toggleRaw() {
 	e.names.Raw = !e.names.Raw
 	e.Announce(pane.Spelling)
 	if e.names.Raw {
-		e.Say("Names and operands are as in the file. r demangles them again.")
+		e.Say("Names, operands and comments are as in the file. r tidies them again.")
 	}
 }

@@ -3,6 +3,7 @@ package views
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/charmbracelet/bubbles/help"
 	"github.com/charmbracelet/bubbles/key"
@@ -28,7 +29,13 @@ func (t *terminal) header(w *workspace.Workspace, m *model.Module, status paint.
 	}
 	bar := t.loadingBar(w)
 	room, separator := t.width-style.Width(bar), "   "
-	for _, fact := range facts(w.Snapshot, m, inputs) {
+	all := facts(w.Snapshot, m, inputs)
+	// Where room is short, the target and the kernels say more than the version.
+	needed := left.Width() + style.Width(strings.Join(all[:len(all)-1], paint.Dot)) + status.Width() + 4
+	if needed > room && strings.HasPrefix(all[0], "PTX ") {
+		all = all[1:]
+	}
+	for _, fact := range all {
 		if left.Width()+len(fact)+status.Width()+4 <= room {
 			left = left.Add(paint.Faint, separator+fact)
 		}
@@ -81,21 +88,34 @@ func (t *terminal) message(text paint.Line) (rows []string) {
 	return rows
 }
 
-// keyRow shows the hints that fit, the most useful first.
-func (t *terminal) keyRow(actions []pane.Action, mode pane.Mode) string {
+// offers returns the actions that the footer may show, the most useful first.
+func (e *explorer) offers() []pane.Action {
+	var offered []pane.Action
+	for _, a := range e.actions {
+		if hinter, ok := e.FocusedPane().(pane.EnterHinter); ok && a.Takes("enter") {
+			a.Hint = hinter.EnterHint()
+		}
+		if a.IsOffered(e.mode) {
+			offered = append(offered, a)
+		}
+	}
+	slices.SortStableFunc(offered, func(a, b pane.Action) int { return a.Rank - b.Rank })
+	return offered
+}
+
+// keyRow shows the hints that fit.
+func (t *terminal) keyRow(offered []pane.Action) string {
 	hint := func(keys, what string) key.Binding {
 		return key.NewBinding(key.WithKeys(keys), key.WithHelp(keys, what))
 	}
-	offered := slices.DeleteFunc(slices.Clone(actions), func(a pane.Action) bool { return !a.IsOffered(mode) })
-	slices.SortStableFunc(offered, func(a, b pane.Action) int { return a.Rank - b.Rank })
 	var hints []key.Binding
 	// The way to all the other keys is never cut off.
 	room, taken := t.width-1-len("? help  q quit"), map[string]bool{}
 	for _, a := range offered {
-		if taken[a.FirstKey()] {
+		if taken[a.FirstKey()] || taken[a.Hint] {
 			continue
 		}
-		taken[a.FirstKey()] = true
+		taken[a.FirstKey()], taken[a.Hint] = true, true
 		room -= style.Width(a.FirstKey()+a.Hint) + 3
 		if room >= 0 {
 			hints = append(hints, hint(a.FirstKey(), a.Hint))

@@ -27,7 +27,7 @@ import (
 // newFeatures lists all that the explorer can do. The order is that of the help,
 // within each group, and the first with a key, a sign or an Enter has it.
 func (e *explorer) newFeatures() []pane.Feature {
-	source := sources.New(e)
+	source := sources.New(e, e.listing.SetDepth)
 	assembler := machine.NewAssembler(e, e.config.Assembler, e.config.Assemble)
 	diff := changes.New(e, assembler, e.config.Compare, e.config.SortChangesBy)
 	e.showChanges = diff.Show

@@ -33,7 +33,7 @@ func (e *explorer) View() string {
 		footer, room.height = append(box, footer...), room.height-len(box)
 	}
 	if room.height >= 3 {
-		e.areas = append(e.areas, arrange(e.mode, e.Prompt(), room.width, room.height)...)
+		e.areas = append(e.areas, arrange(e.mode, e.Prompt(), e.hasOneFunction(), room.width, room.height)...)
 	}
 	slices.SortStableFunc(e.areas, func(a, b area) int { return a.x - b.x })
 	rows := make([]string, t.height)
@@ -48,6 +48,8 @@ func (e *explorer) View() string {
 	copy(rows[t.height-len(footer):], footer)
 	return strings.Join(rows, "\n")
 }
+
+func (e *explorer) hasOneFunction() bool { return e.load.Kernels+e.load.Functions == 1 }
 
 func (e *explorer) status() (line paint.Line) {
 	for _, f := range e.features {
@@ -77,6 +79,6 @@ func (e *explorer) footer() []string {
 	case e.keyboard.awaited != nil:
 		return t.message(paint.Dim("Waiting for more of the input… (esc gives up)"))
 	default:
-		return []string{t.keyRow(e.actions, e.mode)}
+		return []string{t.keyRow(e.offers())}
 	}
 }

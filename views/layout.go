@@ -12,19 +12,22 @@ type area struct {
 }
 
 // choices is the region of a prompt's list, which has the focus while it is open.
-const choices = pane.Side + 1
+const choices = pane.Left + 1
 
 // Sizes in columns and rows.
 const (
 	smallestWidth, smallestHeight = 30, 8
 	outlineFrom                   = 64  // the narrowest screen that shows the outline beside the listing
+	lonelyOutlineFrom             = 100 // even if the input has one function
 	sideFrom                      = 132 // and the side pane too
+	threeFrom                     = 160 // or the source, the PTX and the SASS side by side
 	bothSidesFrom                 = 180 // and the outline stays beside a wide side pane
 	belowFrom                     = 10  // the fewest rows that show a pane under the listing
 )
 
 // arrange places the panes in the rows between the header and the footer. prompt may be nil.
-func arrange(m pane.Mode, prompt *widget.Prompt, width, height int) []area {
+// The outline of an input with one function is lonely: it has little to say.
+func arrange(m pane.Mode, prompt *widget.Prompt, lonely bool, width, height int) []area {
 	whole := []area{{m.Focus, 0, 0, width, height}}
 	switch below := min(height/3, 9); {
 	case m.Zoomed:
@@ -39,15 +42,15 @@ func arrange(m pane.Mode, prompt *widget.Prompt, width, height int) []area {
 	main := area{pane.Main, 0, 0, width, height}
 	var areas []area
 	if height >= belowFrom && (prompt == nil || prompt.Choices == nil) {
-		region, rows := pane.Side, height*2/5
-		if m.Results != nil && m.Focus != pane.Side {
+		region, rows := sideRegion(m), height*2/5
+		if m.Results != nil && m.Focus != region {
 			region = pane.Results
 		} else if m.Side == nil && m.Focus != pane.Side {
 			rows = min(max(height/3+1, 6), 12)
 		}
 		areas = append(areas, main.cutBottom(region, rows))
 	}
-	if width >= outlineFrom {
+	if width >= outlineFrom && (!lonely || width >= lonelyOutlineFrom || m.Focus == pane.Outline) {
 		areas = append(areas, main.cutLeft(pane.Outline, outlineWidth(m, width)))
 	}
 	return append(areas, main)
@@ -55,18 +58,32 @@ func arrange(m pane.Mode, prompt *widget.Prompt, width, height int) []area {
 
 func arrangeWide(m pane.Mode, width, height int) (areas []area) {
 	main := area{pane.Main, 0, 0, width, height}
-	if m.Side == nil || width >= bothSidesFrom || m.Focus == pane.Outline {
+	three := m.Left != nil && width >= threeFrom
+	if m.Side == nil || width >= bothSidesFrom && !three || m.Focus == pane.Outline {
 		areas = append(areas, main.cutLeft(pane.Outline, outlineWidth(m, width)))
 	}
 	side := min(width/4+4, 56)
 	if m.Side != nil {
 		side = main.width * 9 / 20
 	}
-	areas = append(areas, main.cutRight(pane.Side, side))
+	if three {
+		source, machine := main.width/3, main.width*27/100
+		areas = append(areas, main.cutLeft(pane.Left, source), main.cutRight(pane.Side, machine))
+	} else {
+		areas = append(areas, main.cutRight(sideRegion(m), side))
+	}
 	if m.Results != nil && height >= belowFrom {
 		areas = append(areas, main.cutBottom(pane.Results, height*2/5))
 	}
 	return append(areas, main)
+}
+
+// sideRegion is the one that shows where there is room for one. A window may have shrunk since it had two.
+func sideRegion(m pane.Mode) pane.Region {
+	if m.Focus == pane.Left {
+		return pane.Left
+	}
+	return pane.Side
 }
 
 func outlineWidth(m pane.Mode, width int) int {

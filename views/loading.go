@@ -63,6 +63,14 @@ func (e *explorer) start() {
 	e.watch()
 }
 
+// skipLonelyOutline starts the user in the listing, if the outline offers no choice and would crowd it.
+func (e *explorer) skipLonelyOutline() {
+	untouched := e.keyboard.lastHandled.IsZero() && e.mode.Focus == pane.Outline
+	if untouched && e.hasOneFunction() && e.terminal.width < lonelyOutlineFrom {
+		e.Focus(pane.Main)
+	}
+}
+
 // takeSnapshot brings the screen up to what has been loaded, and does so again when there is more.
 func (e *explorer) takeSnapshot() {
 	w := e.load
@@ -75,6 +83,7 @@ func (e *explorer) takeSnapshot() {
 	e.tell()
 	e.keyboard.tryAwaited()
 	if !w.Loading {
+		e.skipLonelyOutline()
 		if len(w.Failures) > 0 && refusedBuild(w.Failures) == nil {
 			e.Notify(paint.Text(paint.Error, w.Failures[0].Error()).Add(paint.Faint, " (! lists all)"))
 		}

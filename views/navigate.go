@@ -3,10 +3,7 @@ package views
 import (
 	"context"
 	"fmt"
-	"strconv"
-	"strings"
 
-	"ptxview/views/internal/paint"
 	"ptxview/views/internal/pane"
 	"ptxview/views/internal/pane/listing"
 	"ptxview/views/internal/workspace"
@@ -104,14 +101,7 @@ func (e *explorer) Arrive(at workspace.Place) {
 }
 
 func (e *explorer) askLine() {
-	p := e.Ask("Line", "a line of the PTX")
-	p.Accepted = func(text string) {
-		line, err := strconv.Atoi(strings.ReplaceAll(strings.TrimSpace(text), ",", ""))
-		if err != nil || line < 1 {
-			p.Note = paint.Text(paint.Error, "a line is a number from 1")
-			return
-		}
-		p.Close()
+	pane.AskLine(e, "a line of the PTX", func(line int) {
 		switch sheet := e.Cursor().Sheet; {
 		case sheet.Module == nil:
 		case sheet.Module.Embedded:
@@ -119,7 +109,7 @@ func (e *explorer) askLine() {
 		default:
 			e.goToLine(sheet.Module.Input, line)
 		}
-	}
+	})
 }
 
 // goToLine goes to a line of an input, as soon as it has loaded.

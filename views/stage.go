@@ -19,6 +19,8 @@ func (e *explorer) paneIn(region pane.Region) pane.Pane {
 		return e.outline
 	case region == pane.Results:
 		return m.Results
+	case region == pane.Left:
+		return m.Left
 	case region == pane.Side && m.Side != nil && m.InCode():
 		return m.Side
 	case region == pane.Side:
@@ -40,7 +42,7 @@ func (e *explorer) focus() pane.Region {
 func (e *explorer) Focus(region pane.Region) {
 	e.mode.Focus = region
 	if region == pane.Side && !e.mode.InCode() {
-		e.mode.Side = nil // only the inspector goes with a report
+		e.mode.Side, e.mode.Left = nil, nil // only the inspector goes with a report
 	}
 }
 
@@ -49,6 +51,9 @@ func (e *explorer) cycleFocus(step int) {
 	order := []pane.Region{pane.Outline, pane.Main, pane.Side}
 	if e.mode.Results != nil {
 		order = slices.Insert(order, 2, pane.Results)
+	}
+	if e.mode.Left != nil {
+		order = slices.Insert(order, 1, pane.Left)
 	}
 	e.Focus(order[(slices.Index(order, e.mode.Focus)+step+len(order))%len(order)])
 }
@@ -101,14 +106,26 @@ func (e *explorer) leaveReport() bool {
 
 func (e *explorer) ToggleSide(side pane.Pane) {
 	m := &e.mode
-	switch {
-	case m.InCode() && m.Side == side:
-		side = nil
-	case !m.InCode() && !e.leaveReport():
+	closes := m.Shows(side)
+	if !m.InCode() && !e.leaveReport() {
 		return
 	}
-	m.Side = side
-	if m.Focus == pane.Side || m.Focus == pane.Outline && side != nil {
+	_, isSource := side.(pane.Relater)
+	_, besideSource := m.Side.(pane.Relater)
+	switch roomForBoth := e.terminal.width >= threeFrom; {
+	case closes && m.Left == side:
+		m.Left = nil
+	case closes:
+		m.Side, m.Left = m.Left, nil
+	case m.Side == side || m.Left == side: // a report was over it
+	case roomForBoth && isSource && m.Side != nil:
+		m.Left = side
+	case roomForBoth && besideSource:
+		m.Side, m.Left = side, m.Side
+	default:
+		m.Side = side
+	}
+	if m.Focus == pane.Side || m.Focus == pane.Left || m.Focus == pane.Outline && !closes {
 		e.Focus(pane.Main)
 	}
 	if e.terminal.width < sideFrom && m.Results != nil { // they would take its place
@@ -127,7 +144,7 @@ func (e *explorer) Inspect() {
 		m.Focus, m.Zoomed = pane.Main, false
 		return
 	}
-	m.Side, m.Focus = nil, pane.Side
+	m.Side, m.Left, m.Focus = nil, nil, pane.Side
 	m.Zoomed = e.terminal.width < sideFrom || !m.InCode()
 }
 
@@ -147,6 +164,8 @@ func (e *explorer) Escape() {
 	case m.Results != nil || e.matches != nil:
 		e.setResults(nil)
 		e.SetMatches(nil)
+	case m.Focus == pane.Left:
+		e.ToggleSide(m.Left)
 	case m.Side != nil:
 		e.ToggleSide(m.Side)
 	}

@@ -71,7 +71,7 @@ func Group(findings []Finding) (groups []Finding) {
 			groups = append(groups, f)
 			continue
 		}
-		k := key{f.function, f.Source.File + f.Source.Brief(), gistOf(f.Message)}
+		k := key{f.function, f.Source.Own().File + f.Source.Brief(), gistOf(f.Message)}
 		if i, ok := index[k]; ok {
 			groups[i].more++
 			groups[i].lastLine = f.Line
@@ -101,7 +101,7 @@ func (f *Finding) Text() string {
 // TextAtSource is Text for a message that is put at the source line. It names the place in the PTX.
 func (f *Finding) TextAtSource(place string) string {
 	origin := "at " + place
-	if f.Source.InlinedAt != nil {
+	if f.Source.Own().InlinedAt != nil {
 		origin += ", inlined in " + f.Source.Outermost().String()
 	}
 	return f.textWith(origin)

@@ -190,7 +190,7 @@ func GroupSites(sites []Site) (groups []SiteGroup) {
 	for _, site := range sites {
 		k := key{depth: site.Depth}
 		if site.Source != nil {
-			k.line, k.caller = site.Source.Line, site.Source.Outermost().Line
+			k.line, k.caller = site.Source.Own().Line, site.Source.Outermost().Line
 		}
 		if _, seen := index[k]; !seen {
 			index[k] = len(groups)

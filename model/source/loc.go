@@ -21,6 +21,16 @@ type locReader struct {
 	latest map[position]*Location
 	paths  map[int64]string
 	named  map[string]string // the path for each file name in a comment
+
+	callees   map[stringRef]*callee
+	libraries map[string]bool // by path
+}
+
+func newLocReader(m *model.Module, body *model.Body) *locReader {
+	return &locReader{
+		module: m, body: body, latest: map[position]*Location{}, paths: map[int64]string{}, named: map[string]string{},
+		callees: map[stringRef]*callee{}, libraries: map[string]bool{},
+	}
 }
 
 func (r *locReader) read(s *model.Statement) *Location {
@@ -35,6 +45,8 @@ func (r *locReader) read(s *model.Statement) *Location {
 			caller = r.locate(call)
 		}
 		location.inlineAt(caller)
+		location.callee = r.calleeNamed(&s.Operands[3])
+		location.callee.noteLine(location.Number)
 	} else {
 		r.readComment(s, location)
 	}
@@ -43,6 +55,24 @@ func (r *locReader) read(s *model.Statement) *Location {
 	}
 	r.latest[at] = location
 	return location
+}
+
+func (r *locReader) isLibrary(path string) bool {
+	is, known := r.libraries[path]
+	if !known {
+		is = isLibrary(path)
+		r.libraries[path] = is
+	}
+	return is
+}
+
+func (r *locReader) calleeNamed(name *model.Operand) *callee {
+	ref := stringRef{name.Name, name.Value}
+	if r.callees[ref] == nil {
+		ref.label = strings.Clone(ref.label)
+		r.callees[ref] = &callee{name: ref}
+	}
+	return r.callees[ref]
 }
 
 func positionOf(operands []model.Operand) (position, bool) {
@@ -66,7 +96,7 @@ func (r *locReader) locate(at position) *Location {
 		}
 		r.paths[at.file] = path
 	}
-	return &Location{Line: Line{path, int(at.line)}, Column: int(at.column)}
+	return &Location{Line: Line{path, int(at.line)}, Column: int(at.column), inLibrary: r.isLibrary(path)}
 }
 
 // readComment takes the chain from the comment after a .loc, the only place
@@ -91,6 +121,7 @@ func (r *locReader) readComment(s *model.Statement, location *Location) {
 			name, call.Number, call.Column = before, line, last
 		}
 		call.File = r.pathOf(name)
+		call.inLibrary = r.isLibrary(call.File)
 		if chain != nil {
 			call.inlineAt(chain)
 		}

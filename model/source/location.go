@@ -33,7 +33,9 @@ type Location struct {
 	Line
 	Column    int       // 0 when not known
 	InlinedAt *Location // the call that this code replaced, or nil
-	depth     int
+	depth     int       // how many calls it was inlined through
+	callee    *callee   // the inlined function that it is in, if .loc names one
+	inLibrary bool
 }
 
 // Chain yields the location and then each call that it was inlined at, from the
@@ -53,13 +55,14 @@ func (l *Location) Outermost() *Location {
 	return l
 }
 
-// Brief returns the line, and the function's own line that it was inlined at, as in
-// "math.h:7 in gemm.cu:41".
+// Brief returns the [Location.Own] line, and the function's line that this was inlined at, as in
+// "tile.cuh:7 in gemm.cu:41".
 func (l *Location) Brief() string {
-	if l.InlinedAt == nil {
-		return l.String()
+	own := l.Own()
+	if own.InlinedAt == nil {
+		return own.String()
 	}
-	return l.String() + " in " + l.Outermost().String()
+	return own.String() + " in " + own.Outermost().String()
 }
 
 // maxInlining bounds a chain, so that walking each instruction's stays linear.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"sort"
+	"strings"
 
 	"ptxview/model"
 )
@@ -25,7 +26,7 @@ type run struct {
 // Locate reads the .loc directives of a body. The module must be whole, since
 // most compilers write the .file directives at its end.
 func Locate(m *model.Module, body *model.Body) *Map {
-	reader := locReader{m, body, map[position]*Location{}, map[int64]string{}, map[string]string{}}
+	reader := newLocReader(m, body)
 	var runs []run
 	for i := range body.Statements {
 		s := &body.Statements[i]
@@ -37,6 +38,10 @@ func Locate(m *model.Module, body *model.Body) *Map {
 			last.end = int32(i + 1)
 			if s.Kind == model.Instruction {
 				last.instructions++
+			}
+			if s.Kind == model.Comment && last.location != nil && last.location.callee != nil {
+				callee := last.location.callee
+				callee.hasAssembly = callee.hasAssembly || strings.Contains(s.Span.In(body.Text), "begin inline asm")
 			}
 		}
 	}
@@ -121,14 +126,14 @@ func (g Group) Location() *Location {
 	return at
 }
 
-// Group sorts statements by their source line, in the order of the function's
-// own source. A line that was inlined at several of those has a group for each.
+// Group sorts statements by their [Location.Own] line, in the order of the function's
+// source. A line that was inlined at several of those has a group for each.
 func (m *Map) Group(statements []int) []Group {
 	var groups []Group
 	index := map[[2]Line]int{}
 	for _, statement := range statements {
 		var key [2]Line
-		if at := m.At(statement); at != nil {
+		if at := m.At(statement).Own(); at != nil {
 			key[0] = at.Line
 			if at.InlinedAt != nil {
 				key[1] = at.Outermost().Line

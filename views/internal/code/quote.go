@@ -29,6 +29,9 @@ func (n Names) Quote(page *workspace.Page, index, width int) paint.Line {
 // file that is missing, it quotes the call.
 func QuoteSource(sources *workspace.Sources, m *model.Module, at *source.Location) paint.Line {
 	line := paint.Dim(at.String() + " ")
+	if name := InlinedName(sources, m, at); name != "" {
+		line = line.Add(paint.Faint, "‹"+name+"› ")
+	}
 	for call := range at.Chain() {
 		text := sources.Text(m, call.Line)
 		if text == "" {
@@ -48,8 +51,14 @@ func QuoteSource(sources *workspace.Sources, m *model.Module, at *source.Locatio
 	return line
 }
 
+// InlinedName returns the bare name of the inlined function that a location is in, or "".
+func InlinedName(sources *workspace.Sources, m *model.Module, at *source.Location) string {
+	return Bare(&model.Function{Name: sources.InlinedFunction(m, at)})
+}
+
 // QuoteGroup is [QuoteSource] for the heading of some statements, which may have no line of their own.
 func QuoteGroup(sources *workspace.Sources, m *model.Module, at *source.Location) paint.Line {
+	at = at.Own()
 	line := QuoteSource(sources, m, at)
 	if at.Number == 0 {
 		line = line.Add(paint.Faint, "(no line of its own)")

@@ -16,10 +16,11 @@ const (
 	Showing
 	Taking
 	Program
+	Elsewhere // the help's own, for the other meanings of a key
 )
 
 func (g Group) String() string {
-	return [...]string{"Move", "Find", "Follow the name under the cursor", "Show", "Take", "Program"}[g]
+	return [...]string{"Move", "Find", "Follow the name under the cursor", "Show", "Take", "Program", "In some panes"}[g]
 }
 
 // Action is one thing that the user can do. The keys, the help, the palette and

@@ -24,6 +24,8 @@ type Feature struct {
 	MarksAfter Change
 	// Enter may take that key in the listing, and reports whether it did. The page is analysed.
 	Enter func(Cursor) bool
+	// EnterHint says in a word or two what Enter would do there, for the footer, or returns "".
+	EnterHint func(Cursor) string
 	// Inspect adds to the inspector's explanation, at each frame.
 	Inspect func(Statement, *widget.Reading)
 	// Profile gives a section of the profile of an analysed function, whenever that is built.

@@ -44,6 +44,8 @@ type (
 	Relater interface {
 		Related() func(statement int) bool
 	}
+	// EnterHinter is a pane that says what enter would do at its cursor, or "" for nothing.
+	EnterHinter interface{ EnterHint() string }
 	// Tabular is a report with a row for each function, which overlays add their columns to.
 	Tabular interface{ SortByCursor() }
 	// Refresher is a report that is told of more input, new figures, and its return to the screen.
@@ -61,12 +63,14 @@ const (
 	Main
 	Results
 	Side
+	Left // which tab visits before Main
 )
 
 // Mode is which panes are on the screen, and which has the keys.
 type Mode struct {
 	Report  Pane         // takes the screen; nil for the listing
 	Side    Pane         // nil for the inspector
+	Left    Pane         // the source, while a wide screen has another side pane too; or nil
 	Results *widget.List // under the listing, or nil
 	Focus   Region
 	Zoomed  bool
@@ -77,6 +81,14 @@ func (m Mode) InCode() bool { return m.Report == nil }
 
 // InListing reports whether the listing has the keys.
 func (m Mode) InListing() bool { return m.InCode() && m.Focus == Main }
+
+// Shows reports whether a pane is beside the listing.
+func (m Mode) Shows(side Pane) bool { return m.InCode() && (m.Side == side || m.Left == side) }
+
+// InSide reports whether a pane beside the listing has the keys.
+func (m Mode) InSide(side Pane) bool {
+	return m.InCode() && (m.Focus == Side && m.Side == side || m.Focus == Left && m.Left == side)
+}
 
 // InInspector reports whether the inspector has the keys.
 func (m Mode) InInspector() bool { return m.Focus == Side && m.Side == nil }

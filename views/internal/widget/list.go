@@ -209,6 +209,14 @@ func (l *List) Click(_, y int) bool {
 	return l.ClickRow(y, len(l.Entries))
 }
 
+// EnterHint offers enter only on an entry that leads somewhere.
+func (l *List) EnterHint() string {
+	if e := l.current(); e.Open == nil && e.Place == nil {
+		return ""
+	}
+	return "open"
+}
+
 // Enter opens the cursor's entry.
 func (l *List) Enter() {
 	switch e := l.current(); {

@@ -7,6 +7,7 @@ import (
 
 	"ptxview/model"
 	"ptxview/model/analysis"
+	"ptxview/model/source"
 )
 
 // FirstFrom finds the first instruction that came from a line of a compiled input, or
@@ -23,9 +24,15 @@ func (s Snapshot) FirstFrom(ctx context.Context, input string, line int) (at Pla
 		info, _ := os.Stat(file.Path)
 		isInput[file.Path] = os.SameFile(info, named)
 	}
+	return s.FirstWhere(ctx, slot, func(from source.Line) bool { return isInput[from.File] && from.Number >= line })
+}
+
+// FirstWhere finds the first instruction of the lowest source line that is wanted, in a module. It returns that line, or 0.
+func (s Snapshot) FirstWhere(ctx context.Context, slot int, wanted func(source.Line) bool) (at Place, found int, err error) {
+	m := s.Modules[slot]
 	search := func(f *analysis.Function) {
 		for from := range f.Source().Counts() {
-			if isInput[from.File] && from.Number >= line && (found == 0 || from.Number < found) {
+			if wanted(from) && (found == 0 || from.Number < found) {
 				at, found = PlaceIn(slot, f.Body, f.Source().Instructions(from)[0]), from.Number
 			}
 		}

@@ -14,6 +14,7 @@ import (
 type Sources struct {
 	Finder source.Finder
 	files  sync.Map // sourceKey to SourceFile
+	names  sync.Map // *model.Module to *source.Names
 }
 
 // sourceKey has the size that the module records, since the file must match it.
@@ -43,6 +44,10 @@ func (s *Sources) Anew(dirs ...string) *Sources {
 
 // Read reads the files that a body's locations name, and returns its counts by line.
 func (s *Sources) Read(m *model.Module, locations *source.Map) map[source.Line]source.Count {
+	if _, read := s.names.Load(m); !read && !m.Partial {
+		names, _ := source.ReadNames(m) // The lines show without them.
+		s.names.Store(m, names)
+	}
 	counts := locations.Counts()
 	for line := range counts {
 		if s.File(m, line.File) == (SourceFile{}) {
@@ -58,6 +63,13 @@ func (s *Sources) File(m *model.Module, path string) SourceFile {
 	stored, _ := s.files.Load(keyOf(m, path))
 	file, _ := stored.(SourceFile)
 	return file
+}
+
+// InlinedFunction returns the mangled name of the one that a location is in, or "".
+func (s *Sources) InlinedFunction(m *model.Module, at *source.Location) string {
+	stored, _ := s.names.Load(m)
+	names, _ := stored.(*source.Names)
+	return names.Of(at)
 }
 
 // Text returns a line without its indentation, or "".

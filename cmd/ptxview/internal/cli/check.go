@@ -284,8 +284,9 @@ func (c *checkRun) show(m *model.Module, findings ...check.Finding) {
 			c.annotate(m, &f)
 		case m.Compiled && f.Source != nil && f.Source.Number > 0:
 			// The user has no file of this PTX to go to.
-			path, _ := inRepository(f.Source.File)
-			c.message(fmt.Sprint(path, ":", f.Source.Number), f.Severity.String(), f.TextAtSource(placeOf(m, f.Line)))
+			own := f.Source.Own()
+			path, _ := inRepository(own.File)
+			c.message(fmt.Sprint(path, ":", own.Number), f.Severity.String(), f.TextAtSource(placeOf(m, f.Line)))
 		default:
 			f.Message = f.Text()
 			c.diagnose(m, f.Diagnostic)

@@ -69,7 +69,7 @@ func (d *disassembly) printLabels(in *sass.Instruction) {
 
 func (d *disassembly) printSource(m *model.Module, at *source.Location) {
 	const longest = 200
-	text := style.Clip(style.Printable(d.sources.text(m, at.Line, at.Outermost().Line)), longest)
+	text := style.Clip(style.Printable(d.sources.text(m, at.Own().Line, at.Outermost().Line)), longest)
 	d.printf("%s\n", d.Paint(strings.TrimSpace(at.Brief()+"  "+text), style.Green))
 }
 

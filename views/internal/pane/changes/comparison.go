@@ -145,7 +145,7 @@ func (c *comparison) Panel(width, height int, focused bool) paint.Panel {
 	}
 	s := c.Statement()
 	if at := s.Code.Source().At(s.Index); at != nil && at.Number > 0 {
-		panel.Footnote = code.QuoteSource(c.host.Workspace().Sources, s.Code.Module.Module, at)
+		panel.Footnote = code.QuoteSource(c.host.Workspace().Sources, s.Code.Module.Module, at.Own())
 	}
 	return panel
 }

@@ -70,12 +70,13 @@ func (l listing) text(row int) string {
 // New returns the pane's keys.
 func New(host pane.Lister, machine pane.Disassembler) pane.Feature {
 	p := &codePane{host: host, machine: machine, anchor: noRange}
-	focused := func(m pane.Mode) bool { return m.InCode() && m.Focus == pane.Side && m.Side == p && p.update() }
+	focused := func(m pane.Mode) bool { return m.InSide(p) && p.update() }
+	couldShow := func(m pane.Mode) bool { return m.InCode() && !m.Shows(p) }
 	searching := func(m pane.Mode) bool { return focused(m) && p.search.text != "" }
 	marking := func(m pane.Mode) bool { return searching(m) || focused(m) && p.anchor != noRange }
 	return pane.Feature{
 		Actions: []pane.Action{
-			pane.Showing.On("a", "SASS beside the PTX", func() { host.ToggleSide(p) }).Hinted(15, "SASS", pane.Mode.InCode),
+			pane.Showing.On("a", "SASS beside the PTX", func() { host.ToggleSide(p) }).Hinted(9, "SASS", couldShow),
 			pane.Finding.On("/", "Search the SASS", p.askSearch).Only(focused).Hinted(4, "search", nil),
 			pane.Finding.On("n", "Next match in the SASS", func() { p.step(+1) }).Only(searching).Hinted(0, "next", nil),
 			pane.Finding.On("N", "Previous match in the SASS", func() { p.step(-1) }).Only(searching),

@@ -27,21 +27,31 @@ func New(host pane.Lister) pane.Feature {
 		run := func() { pane.WithAnalysis(host, host.Cursor(), func(c pane.Cursor) { f.withSubject(c, use) }) }
 		return pane.Following.On(key, name, run).Only(pane.Mode.InCode)
 	}
+	onName := func(m pane.Mode) bool { return m.InListing() && host.Cursor().Subject() != scope.None }
 	return pane.Feature{
 		Actions: []pane.Action{
 			on("d", "Go to its declaration", f.goToDeclaration),
 			on("w", "List where it is written", f.listWrites),
-			on("u", "List its uses", f.listUses).Hinted(12, "uses", pane.Mode.InListing),
-			on("o", "Trace its value's origins", f.listOrigins).Hinted(13, "origins", pane.Mode.InListing),
+			on("u", "List its uses", f.listUses).Hinted(3, "uses", onName),
+			on("o", "Trace its value's origins", f.listOrigins),
 			pane.Following.On("c", "List callers and callees", f.listCalls),
 		},
 		Enter: func(c pane.Cursor) bool {
 			if c.Statement().Kind == model.Head && c.Sheet.Function() != nil {
 				f.listCalls()
 			} else {
-				f.withSubject(c, f.enter)
+				f.withSubject(c, func(s subject) { f.wayOn(s).take() })
 			}
 			return true
+		},
+		EnterHint: func(c pane.Cursor) string {
+			if c.Statement().Kind == model.Head && c.Sheet.Function() != nil {
+				return "calls"
+			}
+			if s, err := subjectOf(c); err == nil {
+				return f.wayOn(s).hint
+			}
+			return ""
 		},
 	}
 }
@@ -90,8 +100,14 @@ func (f follower) ask(s subject, question func(context.Context, subject) (widget
 	})
 }
 
-// enter goes to where the subject leads, or from a declaration to its uses.
-func (f follower) enter(s subject) {
+// way is what enter does, and the footer's word for it.
+type way struct {
+	hint string
+	take func()
+}
+
+// wayOn goes to where the subject leads, or from a declaration to its uses.
+func (f follower) wayOn(s subject) way {
 	statement, symbol := s.Statement(), s.symbol
 	// On a whole row, a variable says more than the register that receives it.
 	for _, ref := range s.names.In(s.Index) {
@@ -104,16 +120,19 @@ func (f follower) enter(s subject) {
 	declares := slices.ContainsFunc(statement.Variables(), func(v model.Variable) bool { return v.Name == symbol.Name })
 	switch {
 	case symbol.Kind == scope.BranchTargets || symbol.Kind == scope.CallTargets:
-		f.listTargets(s, symbol)
+		return way{"targets", func() { f.listTargets(s, symbol) }}
 	case symbol.Kind == scope.Prototype || isIndirectCall && s.Part == nil:
-		f.listCalls()
+		return way{"callees", f.listCalls}
 	case isInstruction && symbol.IsRegister():
-		f.listOrigins(s)
+		return way{"origins", func() { f.listOrigins(s) }}
 	case statement.Kind == model.LabelDef || statement.Kind == model.Parameter || declares:
-		f.listUses(s)
-	default:
-		f.goToSymbol(s.Page, symbol)
+		return way{"uses", func() { f.listUses(s) }}
 	}
+	hint := "declaration"
+	if symbol.Kind == scope.Label || symbol.Kind == scope.Function {
+		hint = "follow"
+	}
+	return way{hint, func() { f.goToSymbol(s.Page, symbol) }}
 }
 
 func (f follower) goToDeclaration(s subject) { f.goToSymbol(s.Page, s.symbol) }

@@ -22,7 +22,7 @@ type Host interface {
 // New returns the keys.
 func New(host Host) pane.Feature {
 	return pane.Feature{Actions: []pane.Action{
-		pane.Program.On("ctrl+p", "Run any action by name", func() { askAction(host) }).Hinted(21, "commands", nil),
+		pane.Program.On("ctrl+p", "Run any action by name", func() { askAction(host) }).Hinted(10, "commands", nil),
 		pane.Program.On("?", "Help", func() { toggle(host) }),
 	}}
 }
@@ -35,8 +35,10 @@ func toggle(host Host) {
 		return
 	}
 	p := &page{widget.List{Title: "Keys", Reading: true}}
-	p.Footnote = paint.Dim("j scrolls · ctrl+p runs any of these by name · esc closes")
-	p.SetBuilder(func(l *widget.List, width int) { l.AddLines(columns(actions(host), width)...) })
+	p.Footnote = paint.Dim("↓ scrolls through all the keys · esc closes · q quits")
+	p.SetBuilder(func(l *widget.List, width int) {
+		l.AddLines(slices.Concat(opening(width), columns(keysOf(host), width))...)
+	})
 	host.ShowReport(p)
 }
 
@@ -45,6 +47,21 @@ func actions(host Host) []pane.Action {
 	all := pane.Actions(host.Features())
 	moving := slices.IndexFunc(all, func(a pane.Action) bool { return a.Group != pane.Moving })
 	return slices.Concat(all[moving:], all[:moving])
+}
+
+// keysOf returns the actions that have keys. Those that take another's key in one pane come last, in a group of their own.
+func keysOf(host Host) []pane.Action {
+	all := slices.DeleteFunc(actions(host), func(a pane.Action) bool { return a.Keys == "" })
+	var usual, exceptions []pane.Action
+	for i, a := range all {
+		if slices.ContainsFunc(all[i+1:], func(later pane.Action) bool { return later.Keys == a.Keys }) {
+			a.Group = pane.Elsewhere
+			exceptions = append(exceptions, a)
+		} else {
+			usual = append(usual, a)
+		}
+	}
+	return append(usual, exceptions...)
 }
 
 // columns sets the groups of actions side by side, as far as they fit.
@@ -76,7 +93,6 @@ func columns(actions []pane.Action, width int) (lines []paint.Line) {
 
 // groups returns a heading and a row for each key of each group.
 func groups(actions []pane.Action, keysWidth int) (groups [][]paint.Line) {
-	actions = slices.DeleteFunc(actions, func(a pane.Action) bool { return a.Keys == "" })
 	for i, a := range actions {
 		if i == 0 || a.Group != actions[i-1].Group {
 			groups = append(groups, []paint.Line{paint.Title(" " + a.Group.String())})

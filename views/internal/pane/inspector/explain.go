@@ -15,10 +15,11 @@ import (
 	"ptxview/views/internal/paint"
 	"ptxview/views/internal/pane"
 	"ptxview/views/internal/widget"
+	"ptxview/views/internal/workspace"
 )
 
 // read puts the model's explanation of a statement into styled facts.
-func read(in pane.Statement, names code.Names) *widget.Reading {
+func read(in pane.Statement, names code.Names, sources *workspace.Sources) *widget.Reading {
 	const mostOperands = 64
 	s, e := in.Syntax(), explain.Statement(in.Code.Names(), in.Index)
 	r := &widget.Reading{Title: e.Title, Summary: e.Summary}
@@ -49,7 +50,7 @@ func read(in pane.Statement, names code.Names) *widget.Reading {
 		r.Context = append(r.Context, needsFact(e.Needs, s.Name))
 	}
 	if s.Kind == model.Instruction {
-		r.Context = append(r.Context, sourceFacts(in.Code.Source().At(in.Index))...)
+		r.Context = append(r.Context, sourceFacts(in, sources)...)
 		if s.Op.Effects&isa.Call != 0 {
 			r.Summary = names.Call(flow.CallAt(in.Code.Names(), in.Index)) + ": " + r.Summary
 		}
@@ -157,13 +158,30 @@ func needsFact(needs *explain.Needs, mnemonic string) widget.Fact {
 	return widget.Fact{Label: paint.Dim("needs"), Text: text}
 }
 
-func sourceFacts(innermost *source.Location) (facts []widget.Fact) {
-	label := "source"
-	for at := range innermost.Chain() {
-		if at.Number > 0 {
-			facts = append(facts, widget.Fact{Label: paint.Dim(label), Text: paint.Text(paint.Source, at.String())})
+// sourceFacts gives the user's own line first, since a low pane shows no more. Then come the
+// calls that it was inlined at, and those that it makes down to the instruction.
+func sourceFacts(in pane.Statement, sources *workspace.Sources) (facts []widget.Fact) {
+	add := func(label string, at *source.Location) {
+		text := paint.Text(paint.Source, at.String())
+		if name := code.InlinedName(sources, in.Code.Module.Module, at); name != "" {
+			text = text.Add(paint.Faint, " in ").Add(paint.Symbol, name)
 		}
-		label = "inlined at"
+		if at.Number > 0 {
+			facts = append(facts, widget.Fact{Label: paint.Dim(label), Text: text})
+		}
+	}
+	innermost := in.Code.Source().At(in.Index)
+	chain := slices.Collect(innermost.Chain())
+	own := slices.Index(chain, innermost.Own())
+	if own < 0 {
+		return nil
+	}
+	add("source", chain[own])
+	for _, at := range chain[own+1:] {
+		add("inlined at", at)
+	}
+	for _, at := range slices.Backward(chain[:own]) {
+		add("through", at)
 	}
 	return facts
 }

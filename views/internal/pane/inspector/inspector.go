@@ -45,7 +45,7 @@ func (n *Inspector) reading() *widget.Reading {
 	if s.Code == nil {
 		return nil
 	}
-	r := read(s, n.host.Names())
+	r := read(s, n.host.Names(), n.host.Workspace().Sources)
 	for _, f := range n.host.Features() {
 		if f.Inspect != nil {
 			f.Inspect(s, r)
@@ -104,6 +104,9 @@ func (n *Inspector) Click(int, int) bool { return false }
 
 // Enter gives the focus back.
 func (n *Inspector) Enter() { n.host.Inspect() }
+
+// EnterHint implements [pane.EnterHinter]. esc does the same, and is offered.
+func (n *Inspector) EnterHint() string { return "" }
 
 // PageRows implements [pane.Pane].
 func (n *Inspector) PageRows() int { return n.shown }

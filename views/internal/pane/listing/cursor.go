@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"ptxview/views/internal/code"
+	"ptxview/views/internal/paint"
 	"ptxview/views/internal/pane"
 	"ptxview/views/internal/widget"
 	"ptxview/views/internal/workspace"
@@ -56,11 +57,7 @@ func (l *Listing) Cursor() pane.Cursor {
 }
 
 func (l *Listing) jumpTo(at workspace.Place) {
-	statement := l.page.StatementAt(at)
-	if l.folded.openAround(l.analysis().Graph, statement) {
-		l.rows = l.options.rows(l.page, l.folded)
-	}
-	l.Jump(rowOf(l.rows, statement))
+	l.Jump(l.reveal(l.page.StatementAt(at)))
 	l.part = part{}
 	l.host.Announce(pane.Jumped)
 }
@@ -116,11 +113,34 @@ func (l *Listing) Click(x, y int) bool {
 	}
 	l.Settle()
 	partBefore, rowBefore := l.part.number, l.Row
-	l.ClickRow(y, len(l.rows))
-	l.rest(1)
-	if l.Row != rowBefore {
-		l.part = part{}
+	l.Row, l.part = len(l.rows)-1, part{}
+	if y < len(l.drawn) {
+		l.Row = min(l.drawn[y].row, l.Row)
+		l.rest(1)
+		l.pointAt(l.partAt(l.drawn[y], x))
 	}
-	l.pointAt(l.partAt(x))
 	return l.Row == rowBefore && l.part.number == partBefore
+}
+
+// drawnLine is what one line of the pane shows of a row.
+type drawnLine struct {
+	row    int
+	start  int // the column of the tokens
+	tokens []code.Token
+}
+
+// partAt returns the number of the part of the cursor's row at a column of one of its lines, or 0.
+func (l *Listing) partAt(line drawnLine, x int) int {
+	x -= line.start
+	for _, t := range line.tokens {
+		x -= t.Gap
+		if x < 0 {
+			break
+		}
+		x -= paint.Text(t.Style, t.Text).Width()
+		if x < 0 {
+			return 1 + slices.IndexFunc(l.parts(), func(part code.Token) bool { return part.Span == t.Span })
+		}
+	}
+	return 0
 }

@@ -26,15 +26,7 @@ func (l *Listing) Panel(width, height int, focused bool) paint.Panel {
 	if l.Row <= len(l.page.Above) && len(l.page.Above) < height/2 {
 		l.Top = 0
 	}
-	gutter := newGutter(l.analysis().Arrows, l.statement())
-	subject, related := l.Cursor().Subject(), l.related()
-	panel := l.Rows(len(l.rows), height, focused, func(i int) paint.Row {
-		r := l.rows[i]
-		mark := l.merged(r)
-		line := l.lead(i, mark, gutter)
-		line = line.Join(l.content(i, width-line.Width(), subject, mark))
-		return paint.Row{Line: line, Shade: l.shade(r, mark, related)}
-	})
+	panel := l.drawRows(width, height, focused)
 	if next, ok := l.host.Workspace().Beside(l.sheet, 1); ok && len(panel.Rows)+1 < height {
 		onward := paint.Dim(" ↓ ").Join(l.titleOf(next).In(paint.Faint))
 		panel.Rows = append(panel.Rows, paint.Row{}, paint.Row{Line: onward})
@@ -43,6 +35,42 @@ func (l *Listing) Panel(width, height int, focused bool) paint.Panel {
 	if f := l.sheet.Function(); f != nil && width > 60 {
 		panel.Corner = paint.Dim(style.Plural(f.InstructionCount, "instruction"))
 	}
+	return panel
+}
+
+// drawRows gives each row a line, and the cursor's as many as it needs, at the cost of the rows furthest from it.
+func (l *Listing) drawRows(width, height int, focused bool) paint.Panel {
+	gutter := newGutter(l.analysis().Arrows, l.statement())
+	subject, related := l.Cursor().Subject(), l.related()
+	panel := l.Rows(len(l.rows), height, focused, func(i int) paint.Row {
+		return paint.Row{Shade: l.shade(l.rows[i], l.merged(l.rows[i]), related)}
+	})
+	var lines []paint.Row
+	l.drawn = nil
+	pushedOut := 0
+	for y, shaded := range panel.Rows {
+		i := l.Top + y
+		r := l.rows[i]
+		mark := l.merged(r)
+		lead := l.lead(i, mark, gutter)
+		start := lead.Width()
+		wrapped := l.tokenLines(i, width-start, height, subject)
+		for n, tokens := range wrapped {
+			if n == 1 {
+				lead = l.leadBelow(r, gutter, start)
+			}
+			text := l.content(r, tokens)
+			if n == len(wrapped)-1 && (text.Width() < width-start || r.more > 0) {
+				text = l.withNotes(text, r, mark, width-start)
+			}
+			lines = append(lines, paint.Row{Line: slices.Concat(lead, text), Shade: shaded.Shade})
+			l.drawn = append(l.drawn, drawnLine{i, start, tokens})
+		}
+		if i == l.Row {
+			pushedOut = max(len(lines)-height, 0)
+		}
+	}
+	panel.Rows, l.drawn = lines[pushedOut:], l.drawn[pushedOut:]
 	return panel
 }
 
@@ -70,8 +98,10 @@ func (l *Listing) titleOf(sheet workspace.Sheet) paint.Line {
 
 // related tells the statements that answer to the side pane's cursor.
 func (l *Listing) related() func(statement int) bool {
-	if side, ok := l.host.Mode().Side.(pane.Relater); ok {
-		return side.Related()
+	for _, p := range []pane.Pane{l.host.Mode().Left, l.host.Mode().Side} {
+		if side, ok := p.(pane.Relater); ok {
+			return side.Related()
+		}
 	}
 	return func(int) bool { return false }
 }
@@ -105,6 +135,12 @@ func (l *Listing) lead(i int, mark pane.Mark, gutter gutter) paint.Line {
 	return line.Join(mark.Margin).Join(gutter.cells(r)).Add(paint.Plain, l.indent(r))
 }
 
+// leadBelow is the lead of a wrapped row's later lines, through which the arrows go on.
+func (l *Listing) leadBelow(r row, gutter gutter, width int) paint.Line {
+	arrows := gutter.cells(row{statement: r.statement + 1, kind: sourceRow}).Add(paint.Plain, l.indent(r))
+	return arrows.Indent(width - arrows.Width())
+}
+
 func (l *Listing) indent(r row) string {
 	const deepest = 8
 	s := &l.page.Body.Statements[r.statement]
@@ -124,7 +160,7 @@ func (l *Listing) indent(r row) string {
 }
 
 func (l *Listing) tokens(r row, width int, expand bool) []code.Token {
-	if r.kind == foldedRow {
+	if r.kind != statementRow && r.kind != pieceRow {
 		return nil
 	}
 	s := code.Statement{
@@ -137,31 +173,41 @@ func (l *Listing) tokens(r row, width int, expand bool) []code.Token {
 	return s.Piece(model.Span{Start: r.from, End: r.to}, width)
 }
 
-func (l *Listing) content(i, width int, subject scope.ID, mark pane.Mark) paint.Line {
-	r, body, graph := l.rows[i], l.page.Body, l.analysis().Graph
-	index := int(r.statement)
+// content is the text of one of a row's lines.
+func (l *Listing) content(r row, tokens []code.Token) paint.Line {
+	body, graph, index := l.page.Body, l.analysis().Graph, int(r.statement)
 	switch r.kind {
 	case aboveRow:
 		return paint.Text(paint.Comment, strings.TrimSpace(l.page.Above[r.from]))
 	case sourceRow:
-		return code.QuoteSource(l.host.Workspace().Sources, l.sheet.Module, l.page.Locations.At(index))
+		return code.QuoteSource(l.host.Workspace().Sources, l.sheet.Module, l.page.Locations.At(index).At(l.options.depth))
 	case foldedRow:
 		label := body.Statements[graph.Loops[r.from].Head].Name
 		return paint.Text(paint.Label, "▸ "+label+": ").Join(code.Loop(graph, int(r.from)))
 	}
-	tokens, skipped := l.visibleTokens(i, width)
-	l.markSubject(tokens, index, subject)
-	line := code.Line(tokens)
 	if graph != nil && graph.Unreachable(index) {
-		line = line.In(paint.Faint).Add(paint.Faint, unreachableNote(graph, body, index))
+		return code.Line(tokens).In(paint.Faint)
 	}
-	if r.kind == statementRow && skipped == 0 && line.Width() < width {
-		line = line.Join(mark.Note)
-		if !mark.Urgent && trails(body, index+1) {
-			line = line.Add(paint.Comment, "  "+body.Statements[index+1].Span.In(body.Text))
-		}
+	return code.Line(tokens)
+}
+
+// withNotes adds what follows a statement. That a run is folded shows in any width.
+func (l *Listing) withNotes(text paint.Line, r row, mark pane.Mark, width int) paint.Line {
+	body, graph, index := l.page.Body, l.analysis().Graph, int(r.statement)
+	if r.kind != statementRow {
+		return text
 	}
-	return line.Skip(skipped)
+	if run := runNote(body, r); run != nil {
+		text = text.Clip(max(width-run.Width(), width/2)).Join(run)
+	}
+	if graph != nil {
+		text = text.Add(paint.Faint, unreachableNote(graph, body, index))
+	}
+	text = text.Join(mark.Note)
+	if !mark.Urgent && trails(body, index+1) && (l.options.showsNoise() || !isBookkeeping(body, index+1)) {
+		text = text.Add(paint.Comment, "  "+body.Statements[index+1].Span.In(body.Text))
+	}
+	return text
 }
 
 // unreachableNote follows the first of a run of unreachable instructions.
@@ -175,19 +221,28 @@ func unreachableNote(graph *flow.Graph, body *model.Body, index int) string {
 	return ""
 }
 
-// visibleTokens returns a row's tokens, and the columns to skip for the cursor's part to show.
-func (l *Listing) visibleTokens(i, width int) (tokens []code.Token, skipped int) {
-	if i != l.Row || l.part.token == nil {
-		return l.tokens(l.rows[i], width, false), 0
+// tokenLines returns a row's tokens on one line. The cursor's row is wrapped, and may take half of a height.
+func (l *Listing) tokenLines(i, width, height int, subject scope.ID) [][]code.Token {
+	r, most := l.rows[i], max(height/2, 1)
+	tokens := l.tokens(r, width, false)
+	switch {
+	case i == l.Row && l.part.token != nil:
+		tokens = l.tokens(r, mostColumns, true)
+		// At the end of a huge row the part is cut off, with the tokens.
+		if at := slices.IndexFunc(tokens, func(t code.Token) bool { return t.Span == l.part.token.Span }); at >= 0 {
+			tokens[at].Style |= paint.Pointed
+		}
+	case i == l.Row && code.Line(tokens).Width() > width:
+		tokens = l.tokens(r, width*most, false)
 	}
-	tokens = l.tokens(l.rows[i], mostColumns, true)
-	at := slices.IndexFunc(tokens, func(t code.Token) bool { return t.Span == l.part.token.Span })
-	if at < 0 { // at the end of a huge row, whose tokens are cut off by their width
-		return tokens, 0
+	lines := [][]code.Token{tokens}
+	if i == l.Row {
+		lines = linesAround(wrap(tokens, width), most)
 	}
-	tokens[at].Style |= paint.Pointed
-	start, end := code.Line(tokens[:at]).Width(), code.Line(tokens[:at+1]).Width()
-	return tokens[:min(at+max(width, 1), len(tokens))], max(min(end+4-width, start-2), 0)
+	for _, line := range lines {
+		l.markSubject(line, int(r.statement), subject)
+	}
+	return lines
 }
 
 func (l *Listing) markSubject(tokens []code.Token, index int, subject scope.ID) {
@@ -200,27 +255,9 @@ func (l *Listing) markSubject(tokens []code.Token, index int, subject scope.ID) 
 		inside := func(ref scope.Ref) bool {
 			return ref.Symbol == subject && t.Span.Start <= ref.Span.Start && ref.Span.End <= t.Span.End
 		}
-		isName := t.Part && t.Text[0] != '.' && t.Style&^paint.Pointed != paint.Number
-		if isName && names.At(index, t.Span.Start) == subject || t.Text[0] == '{' && slices.ContainsFunc(names.In(index), inside) {
+		isName := t.Part && !strings.HasPrefix(t.Text, ".") && t.Style&^paint.Pointed != paint.Number
+		if isName && names.At(index, t.Span.Start) == subject || strings.HasPrefix(t.Text, "{") && slices.ContainsFunc(names.In(index), inside) {
 			t.Style |= paint.Subject
 		}
 	}
-}
-
-// partAt returns the number of the part of the cursor's row at a column of the pane, or 0.
-func (l *Listing) partAt(x int) int {
-	start := l.lead(l.Row, l.merged(l.row()), newGutter(l.analysis().Arrows, -1)).Width()
-	tokens, skipped := l.visibleTokens(l.Row, l.columns-start)
-	x += skipped - start
-	for _, t := range tokens {
-		x -= t.Gap
-		if x < 0 {
-			break
-		}
-		x -= paint.Text(t.Style, t.Text).Width()
-		if x < 0 {
-			return 1 + slices.IndexFunc(l.parts(), func(part code.Token) bool { return part.Span == t.Span })
-		}
-	}
-	return 0
 }

@@ -2,6 +2,7 @@
 package listing
 
 import (
+	"ptxview/model/source"
 	"ptxview/views/internal/pane"
 	"ptxview/views/internal/task"
 	"ptxview/views/internal/widget"
@@ -37,8 +38,9 @@ type view struct {
 	page   *workspace.Page // nil while it is being read
 	err    error           // why it could not be
 	rows   []row
-	folded folds
+	folds  folds
 	layers []layer
+	drawn  []drawnLine // of the last panel, for the mouse
 
 	part    part
 	ranging bool
@@ -55,8 +57,10 @@ func New(host Host) *Listing { return &Listing{host: host, options: options{inte
 func (l *Listing) Feature() pane.Feature {
 	return pane.Feature{
 		Actions: []pane.Action{
-			pane.Showing.On("z", "Fold or unfold the loop", l.toggleFold).Only(pane.Mode.InCode),
+			pane.Showing.On("z", "Fold or unfold the loop", l.toggleFold).Only(pane.Mode.InCode).
+				Hinted(2, "fold loop", l.isOnLoop),
 			pane.Showing.On("S", "Source lines, or .loc", l.toggleInterleaving),
+			pane.Showing.On("", "Show or fold the noise in the listing", l.toggleNoise).About("comments inline asm mov reg"),
 			pane.Taking.On("v", "Start or drop a range", l.toggleRange).Only(pane.Mode.InCode),
 		},
 		Follow:     l.follow,
@@ -90,8 +94,11 @@ func (l *Listing) layOut() {
 		return
 	}
 	statement, y := l.statement(), l.Row-l.Top
-	l.rows = l.options.rows(l.page, l.folded)
+	l.rows = l.options.rows(l.page, l.folds)
 	l.Row = rowOf(l.rows, statement)
+	if !isLoc(&l.page.Body.Statements[statement]) {
+		l.Row = l.reveal(statement)
+	}
 	l.Top = max(l.Row-y, 0)
 	l.pointAt(l.part.number)
 }
@@ -103,6 +110,12 @@ func (l *Listing) SetInitialiserWidth(width int) {
 	if changed && l.sheet.Function() == nil {
 		l.layOut()
 	}
+}
+
+// SetDepth chooses the source lines of inlined code.
+func (l *Listing) SetDepth(depth source.Depth) {
+	l.options.depth = depth
+	l.layOut()
 }
 
 func (l *Listing) toggleInterleaving() {
@@ -121,12 +134,12 @@ func (l *Listing) toggleFold() {
 	}
 	switch r, loop := l.row(), graph.LoopOf(l.statement()); {
 	case r.kind == foldedRow:
-		delete(l.folded, int(r.from))
+		delete(l.folds.loops, int(r.from))
 	case loop < 0:
 		l.host.Say("The cursor is in no loop.")
 		return
 	default:
-		l.folded[loop] = true
+		l.folds.loops[loop] = true
 		l.Row = rowOf(l.rows, graph.Loops[loop].First)
 		l.Top = min(l.Top, l.Row)
 	}
@@ -149,10 +162,14 @@ func (l *Listing) StepFunction(direction int) {
 	l.host.Announce(pane.AtFunction)
 }
 
-// Enter unfolds a loop, or offers the statement to each feature in turn.
+// Enter unfolds a loop or a run, or offers the statement to each feature in turn.
 func (l *Listing) Enter() {
 	if l.page != nil && l.row().kind == foldedRow {
 		l.toggleFold()
+		return
+	}
+	if l.isOnRun() {
+		l.unfoldRun()
 		return
 	}
 	pane.WithAnalysis(l.host, l.Cursor(), func(c pane.Cursor) {
@@ -162,6 +179,38 @@ func (l *Listing) Enter() {
 			}
 		}
 	})
+}
+
+// isOnRun reports whether the cursor is on the whole of a folded run.
+func (l *Listing) isOnRun() bool { return l.page != nil && l.row().more > 0 && l.part.token == nil }
+
+// EnterHint implements [pane.EnterHinter].
+func (l *Listing) EnterHint() string {
+	if l.page != nil && l.row().kind == foldedRow || l.isOnRun() {
+		return "unfold"
+	}
+	if l.analysis().Names == nil {
+		return ""
+	}
+	for _, f := range l.host.Features() {
+		if f.EnterHint == nil {
+			continue
+		}
+		if hint := f.EnterHint(l.Cursor()); hint != "" {
+			return hint
+		}
+	}
+	return ""
+}
+
+// isOnLoop reports whether the cursor is on the label of a loop that is not folded.
+func (l *Listing) isOnLoop(m pane.Mode) bool {
+	graph := l.analysis().Graph
+	if !m.InListing() || graph == nil || l.row().kind != statementRow {
+		return false
+	}
+	loop := graph.LoopOf(l.statement())
+	return loop >= 0 && graph.Loops[loop].Head == l.statement()
 }
 
 // Statement implements [pane.Inspectable].

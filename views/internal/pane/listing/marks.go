@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sort"
 
+	"ptxview/model"
 	"ptxview/views/internal/paint"
 	"ptxview/views/internal/pane"
 	"ptxview/views/internal/task"
@@ -16,10 +17,12 @@ import (
 
 // layer is one feature's marks on the page.
 type layer struct {
-	label   string
-	marks   []pane.Mark // by statement
-	width   int         // of its column in the margin
-	finding task.Slot
+	label string
+	marks []pane.Mark // by statement
+	width int         // of its column in the margin
+	// singledOut is the statements that would be noise without their marks.
+	singledOut []int
+	finding    task.Slot
 }
 
 // mark asks the features whose marks a change has put out of date.
@@ -33,13 +36,14 @@ func (l *Listing) mark(change pane.Change) {
 	}
 	for i, f := range features {
 		if f.Marks != nil && change.Has(pane.Analysis|f.MarksAfter) {
-			l.layers[i].fill(l.host.Workspace().Tasks, f.Marks(l.page), l.sheet.IsSmall())
+			l.fill(&l.layers[i], f.Marks(l.page))
 		}
 	}
+	l.showMarked()
 }
 
 // fill finds the marks. The old ones stay meanwhile, unless they are of something else.
-func (y *layer) fill(tasks *task.Group, marking pane.Marking, small bool) {
+func (l *Listing) fill(y *layer, marking pane.Marking) {
 	y.finding.Cancel()
 	if marking.Find == nil || marking.Label != y.label {
 		*y = layer{label: marking.Label}
@@ -47,8 +51,9 @@ func (y *layer) fill(tasks *task.Group, marking pane.Marking, small bool) {
 	if marking.Find == nil {
 		return
 	}
+	tasks, body := l.host.Workspace().Tasks, l.page.Body
 	run := tasks.Start
-	if small && !marking.Slow {
+	if l.sheet.IsSmall() && !marking.Slow {
 		run = tasks.Now
 	}
 	run(&y.finding, func(ctx context.Context) (func(), error) {
@@ -56,8 +61,25 @@ func (y *layer) fill(tasks *task.Group, marking pane.Marking, small bool) {
 		for i := range marks {
 			width = max(width, marks[i].Margin.Width())
 		}
-		return func() { y.marks, y.width = marks, width }, nil
+		noise := singledOut(body, marks)
+		return func() {
+			y.marks, y.width, y.singledOut = marks, width, noise
+			l.showMarked()
+		}, nil
 	})
+}
+
+// singledOut returns the noise that has a mark. A graph that runs down the whole margin singles out none.
+func singledOut(body *model.Body, marks []pane.Mark) (statements []int) {
+	isGraph := len(marks) >= len(body.Statements)
+	for i := range marks {
+		m := &marks[i]
+		isOnlyMargin := m.Sign.Text == "" && m.Note == nil && m.Alert == nil && m.Shade == paint.NoShade
+		if !(isGraph && isOnlyMargin) && m.Statement >= 0 && mayBeHidden(body, m.Statement) {
+			statements = append(statements, m.Statement)
+		}
+	}
+	return statements
 }
 
 // before counts the marks on the statements before one.

@@ -82,7 +82,7 @@ func (l *Listing) leave(next workspace.Sheet, at workspace.Place) {
 	for i := range l.layers {
 		l.layers[i].finding.Cancel()
 	}
-	l.view = view{sheet: next, wanted: at, folded: folds{}}
+	l.view = view{sheet: next, wanted: at, folds: newFolds()}
 	l.Rewind()
 }
 
@@ -108,7 +108,7 @@ func (l *Listing) read(sheet workspace.Sheet, slot *task.Slot, ready func(laidOu
 			if sheet.IsSmall() {
 				next.page.Analyse()
 			}
-			next.rows = next.options.rows(next.page, nil)
+			next.rows = next.options.rows(next.page, folds{})
 		}
 		return func() {
 			ready(next)
@@ -125,7 +125,7 @@ func (l *Listing) present(next laidOut, arrived func()) {
 		return
 	}
 	if next.options != l.options { // r or S was pressed meanwhile
-		l.rows = l.options.rows(l.page, nil)
+		l.rows = l.options.rows(l.page, folds{})
 	}
 	l.jumpTo(l.wanted)
 	arrived()

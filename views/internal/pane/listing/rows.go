@@ -4,9 +4,9 @@ import (
 	"slices"
 	"sort"
 	"strings"
+	"sync"
 
 	"ptxview/model"
-	"ptxview/model/flow"
 	"ptxview/model/source"
 	"ptxview/views/internal/code"
 	"ptxview/views/internal/workspace"
@@ -27,18 +27,17 @@ const (
 type row struct {
 	statement int32
 	from, to  int32 // in the body's text
+	more      int32 // how many statements of its run are folded into it
 	kind      rowKind
 }
 
 // options is what decides a page's rows, beside its folds.
 type options struct {
-	interleave       bool // source lines stand in for .loc directives
-	raw              bool
+	interleave       bool         // source lines stand in for .loc directives
+	depth            source.Depth // of those lines, in inlined code
+	raw, noisy       bool
 	initialiserWidth int // how many bytes of a long one go on a row
 }
-
-// folds is the loops that show as one row.
-type folds map[int]bool
 
 func (o options) rows(page *workspace.Page, folded folds) []row {
 	statements, text := page.Body.Statements, page.Body.Text
@@ -47,31 +46,36 @@ func (o options) rows(page *workspace.Page, folded folds) []row {
 		rows = append(rows, row{from: int32(i), kind: aboveRow})
 	}
 	foldAt := map[int]int{}
-	for loop := range folded {
+	for loop := range folded.loops {
 		first := page.Analysed().Graph.Loops[loop].First
 		if other, ok := foldAt[first]; !ok || loop < other {
 			foldAt[first] = loop
 		}
 	}
+	isHidden := o.hider(page.Body, folded)
 	var shown source.Line
+	var located *source.Location // the last whose line was looked for
 	for i := 0; i < len(statements); i++ {
 		s := &statements[i]
 		if len(foldAt) > 0 {
 			if loop, ok := foldAt[i]; ok {
 				rows = append(rows, row{statement: int32(i), from: int32(loop), kind: foldedRow})
-				i, shown = page.Analysed().Graph.Loops[loop].Last, source.Line{}
+				i, shown, located = page.Analysed().Graph.Loops[loop].Last, source.Line{}, nil
 				continue
 			}
 		}
-		whole := row{int32(i), s.Span.Start, s.Span.End, statementRow}
+		if isHidden(i) {
+			continue
+		}
+		whole := row{statement: int32(i), from: s.Span.Start, to: s.Span.End, kind: statementRow}
 		switch s.Kind {
 		case model.Instruction:
-			if at := page.Locations.At(i); o.interleave && at != nil && at.Number > 0 && at.Line != shown {
-				rows, shown = append(rows, row{statement: int32(i), kind: sourceRow}), at.Line
+			if !o.interleave || page.Locations.At(i) == located {
+				break
 			}
-		case model.Directive:
-			if o.interleave && s.Name == ".loc" && !s.Broken && i+1 < len(statements) {
-				continue
+			located = page.Locations.At(i)
+			if at := located.At(o.depth); at != nil && at.Number > 0 && at.Line != shown {
+				rows, shown = append(rows, row{statement: int32(i), kind: sourceRow}), at.Line
 			}
 		case model.Comment, model.Invalid:
 			if !trails(page.Body, i) || len(rows) == 0 || int(rows[len(rows)-1].statement) != i-1 {
@@ -88,7 +92,32 @@ func (o options) rows(page *workspace.Page, folded folds) []row {
 		}
 		rows = append(rows, whole)
 	}
-	return rows
+	if o.showsNoise() {
+		return rows
+	}
+	return foldRuns(page.Body, rows, folded.mustShow)
+}
+
+func (o options) showsNoise() bool { return o.raw || o.noisy }
+
+// hider tells the statements that get no row. The first and the last always get one.
+func (o options) hider(body *model.Body, folded folds) func(statement int) bool {
+	targets := sync.OnceValue(func() map[string]bool { return branchedTo(body) })
+	isHiddenLoc := func(i int) bool { return o.interleave && isLoc(&body.Statements[i]) && !folded.mustShow(i) }
+	return func(i int) bool {
+		s := &body.Statements[i]
+		switch {
+		case s.Kind == model.Instruction || i == 0 || i == len(body.Statements)-1:
+			return false
+		case isHiddenLoc(i):
+			return true
+		case o.showsNoise() || folded.mustShow(i):
+			return false
+		case trails(body, i) && isHiddenLoc(i-1):
+			return true
+		}
+		return isBookkeeping(body, i) && (s.Kind != model.LabelDef || !targets()[s.Name])
+	}
 }
 
 // trails reports whether a statement is a comment that ends the line of the one before it.
@@ -132,17 +161,6 @@ func (o options) breakList(text string, brace int) int {
 		return comma
 	}
 	return strings.IndexByte(text, ',')
-}
-
-// openAround opens the folds that hide a statement, and reports whether there were any.
-func (f folds) openAround(graph *flow.Graph, statement int) (changed bool) {
-	for loop := range f {
-		if l := &graph.Loops[loop]; l.First < statement && statement <= l.Last {
-			delete(f, loop)
-			changed = true
-		}
-	}
-	return changed
 }
 
 // rowOf returns the row that shows a statement, or the next that shows any.

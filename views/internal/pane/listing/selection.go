@@ -33,6 +33,9 @@ func (l *Listing) chosen() (first, last int) {
 	}
 	if l.ranging {
 		first, last = min(first, l.anchor), max(last, l.anchor)
+		if r := l.rows[rowOf(l.rows, last)]; int(r.statement) == last {
+			last = lastOf(l.page.Body, r)
+		}
 	}
 	return first, last
 }

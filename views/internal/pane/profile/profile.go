@@ -26,7 +26,7 @@ type Host interface {
 // New returns the profile's key.
 func New(host Host) pane.Feature {
 	show := pane.Showing.On("p", "Profile and occupancy", func() { Show(host) })
-	return pane.Feature{Actions: []pane.Action{show.About("registers spills loops mix").Hinted(11, "profile", nil)}}
+	return pane.Feature{Actions: []pane.Action{show.About("registers spills loops mix").Hinted(8, "profile", pane.Mode.InCode)}}
 }
 
 // Show opens the profile of the function that the user is at.

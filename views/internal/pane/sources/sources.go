@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -14,6 +15,7 @@ import (
 	"ptxview/model/ptxas"
 	"ptxview/model/sass"
 	"ptxview/model/source"
+	"ptxview/views/internal/code"
 	"ptxview/views/internal/paint"
 	"ptxview/views/internal/pane"
 	"ptxview/views/internal/task"
@@ -33,11 +35,15 @@ type Pane struct {
 
 	path     string          // of the file that shows
 	followed workspace.Place // where the listing was when the cursor was last set
-	level    int             // how many calls out along the chain of inlining
+
+	depth     source.Depth
+	tellDepth func(source.Depth)
 }
 
-// New returns the pane.
-func New(host pane.Lister) *Pane { return &Pane{host: host} }
+// New returns the pane. tellDepth is given each choice of the line that stands for inlined code.
+func New(host pane.Lister, tellDepth func(source.Depth)) *Pane {
+	return &Pane{host: host, tellDepth: tellDepth}
+}
 
 // Feature returns the pane's key, and reads the source files of each page, for the listing too.
 func (p *Pane) Feature() pane.Feature {
@@ -45,9 +51,19 @@ func (p *Pane) Feature() pane.Feature {
 		p.followed = workspace.Nowhere
 		p.host.ToggleSide(p)
 	}
-	hasSource := func(m pane.Mode) bool { return m.InCode() && p.host.Cursor().Sheet.MissingLines() == "" }
+	couldShow := func(m pane.Mode) bool { return m.InCode() && !m.Shows(p) && p.host.Cursor().Sheet.MissingLines() == "" }
+	focused := func(m pane.Mode) bool { return m.InSide(p) && p.file(p.Line().File).File != nil }
+	atDepth := func(name string, depth source.Depth) pane.Action {
+		return pane.Showing.On("", "Inlined code: show "+name, func() { p.setDepth(depth) }).About("source lines depth")
+	}
 	return pane.Feature{
-		Actions: []pane.Action{pane.Showing.On("s", "Source file beside the PTX", toggle).Hinted(4, "source", hasSource)},
+		Actions: []pane.Action{
+			pane.Showing.On("s", "Source file beside the PTX", toggle).Hinted(4, "source", couldShow),
+			pane.Finding.On(":", "Go to a line of the source", p.askLine).Only(focused).Hinted(4, "line", nil),
+			atDepth("your own line", 0),
+			atDepth("the innermost line", source.Innermost),
+			atDepth("the kernel's line", source.Outermost),
+		},
 		Follow: func(change pane.Change) {
 			if change.Has(pane.Page|pane.SourceFiles) || change.Has(pane.Figures) && p.assembled() != p.tally {
 				p.read()
@@ -108,25 +124,26 @@ func (p *Pane) nearestLocation() *source.Location {
 	return nil
 }
 
-// follow goes to the listing's line, if that has moved. Along a chain of inlining it
-// takes the innermost call whose file was found, or as many further out as the user has stepped.
+// follow goes to the listing's line, if that has moved. Where the file at the chosen depth
+// is missing, it takes the nearest call whose file was found.
 func (p *Pane) follow() {
 	place := p.host.Cursor().Place
 	if place == p.followed {
 		return
 	}
 	p.followed = place
-	var chain []*source.Location
-	for at := range p.nearestLocation().Chain() {
-		if len(chain) > 0 || at.InlinedAt == nil || p.file(at.File).File != nil {
-			chain = append(chain, at)
+	for at := range p.nearestLocation().At(p.depth).Chain() {
+		if at.InlinedAt == nil || p.file(at.File).File != nil {
+			p.path = at.File
+			p.Jump(max(at.Number-1, 0))
+			return
 		}
 	}
-	if len(chain) > 0 {
-		p.level = min(p.level, len(chain)-1)
-		p.path = chain[p.level].File
-		p.Jump(chain[p.level].Number - 1)
-	}
+}
+
+func (p *Pane) setDepth(depth source.Depth) {
+	p.depth, p.followed = depth, workspace.Nowhere
+	p.tellDepth(depth)
 }
 
 // Line returns the one under the pane's cursor, whether or not the pane shows.
@@ -184,9 +201,22 @@ func (p *Pane) Panel(width, height int, focused bool) paint.Panel {
 	if file.ByName {
 		panel.Footnote = paint.Text(paint.Warning, "matched by name alone: ").Add(paint.Faint, file.Path)
 	} else if at := p.nearestLocation(); at != nil && at.InlinedAt != nil {
-		panel.Footnote = paint.Dim("inlined: h and l step along the calls")
+		panel.Footnote = p.inlining(at, focused)
 	}
 	return panel
+}
+
+// inlining says which link of a chain shows.
+func (p *Pane) inlining(innermost *source.Location, focused bool) paint.Line {
+	chain, at := slices.Collect(innermost.Chain()), innermost.At(p.depth)
+	note := paint.Dim(fmt.Sprint("depth ", len(chain)-1-slices.Index(chain, at), " of ", len(chain)-1))
+	if name := code.InlinedName(p.host.Workspace().Sources, p.host.Cursor().Sheet.Module, at); name != "" {
+		note = paint.Text(paint.Symbol, name).Add(paint.Faint, ", ").Join(note)
+	}
+	if focused {
+		note = note.Add(paint.Faint, paint.Dot+"h out, l in")
+	}
+	return note
 }
 
 func whyNot(line source.Line, err error) string {
@@ -214,7 +244,10 @@ func (p *Pane) Move(rows int) {
 }
 
 // Sideways steps along the chain of inlining.
-func (p *Pane) Sideways(step int) { p.level, p.followed = max(p.level-step, 0), workspace.Nowhere }
+func (p *Pane) Sideways(step int) {
+	at := p.nearestLocation()
+	p.setDepth(at.Within(at.Within(p.depth) + source.Depth(step)))
+}
 
 // Click implements [pane.Pane].
 func (p *Pane) Click(_, y int) bool {
@@ -233,6 +266,48 @@ func (p *Pane) Enter() {
 			return page.Locations.Instructions(line)
 		})
 	}
+}
+
+// EnterHint implements [pane.EnterHinter].
+func (p *Pane) EnterHint() string {
+	switch line := p.Line(); {
+	case p.file(line.File).Err != nil:
+		return "name the folder"
+	case p.counts[line] != (source.Count{}):
+		return "its instructions"
+	}
+	return ""
+}
+
+func (p *Pane) askLine() {
+	pane.AskLine(p.host, "a line of "+source.Line{File: p.path}.String(), p.goToLine)
+}
+
+// goToLine takes the listing along, to another function if only that has code from the line.
+func (p *Pane) goToLine(number int) {
+	file := p.file(p.Line().File)
+	if file.File == nil { // a reload has come between
+		return
+	}
+	if last := len(file.Lines); number > last {
+		p.host.Say(fmt.Sprintf("There is no line %s: the last is %s.", style.Count(number), style.Count(last)))
+	}
+	p.Move(number - 1 - p.Row)
+	p.Jump(p.Row)
+	line, w := p.Line(), p.host.Workspace()
+	if p.counts[line] != (source.Count{}) {
+		return
+	}
+	snapshot, slot := w.Snapshot, p.host.Cursor().Sheet.Slot
+	w.Tasks.Answer(func(ctx context.Context) (func(), error) {
+		at, found, err := snapshot.FirstWhere(ctx, slot, func(from source.Line) bool { return from == line })
+		return func() {
+			if found > 0 {
+				p.host.Preview(at)
+				p.host.Announce(pane.AtFunction)
+			}
+		}, err
+	})
 }
 
 func (p *Pane) askFolder(m *model.Module, path string) {
