@@ -10,6 +10,8 @@ import (
 
 // declaration reads ".shared .align 4 .f32 a[8], b;". Which of its parts are legal
 // where is the checker's question.
+//
+//	Declaration = Qualifiers [ Declarator { "," Declarator } ] ";" .
 func (p *parser) declaration(s *model.Statement) bool {
 	s.Kind = model.Declaration
 	var common model.Variable
@@ -36,6 +38,8 @@ func (p *parser) declaration(s *model.Statement) bool {
 }
 
 // variable reads one declared name with qualifiers of its own: a parameter.
+//
+//	Variable = Qualifiers Declarator .
 func (p *parser) variable(v *model.Variable) bool { return p.qualifiers(v) && p.declarator(v) }
 
 // bareWord takes a dotted word, and returns it without the dot.
@@ -48,6 +52,10 @@ func (p *parser) bareWord() string {
 }
 
 // qualifiers reads everything before the first name.
+//
+//	Qualifiers = [ linkage ] { space | Alignment | Attributes } [ vector ] type [ Pointer ] .
+//	Pointer    = [ ".ptr" [ space ] ] [ Alignment ] .
+//	Alignment  = ".align" number .
 func (p *parser) qualifiers(v *model.Variable) bool {
 	for word := p.peekWord(); word != ""; word = p.peekWord() {
 		if !p.qualifier(v, word) {
@@ -140,6 +148,9 @@ func (p *parser) alignment(into *int64) (ok bool) {
 }
 
 // attributes reads ".attribute(.managed)" or ".attribute(.unified(1, 2))".
+//
+//	Attributes = ".attribute" "(" Attribute { "," Attribute } ")" .
+//	Attribute  = ".unified" "(" number "," number ")" | word .
 func (p *parser) attributes(into *[]string) bool {
 	p.word()
 	return p.expect('(', "after `.attribute`") && p.list(func() bool {
@@ -158,6 +169,8 @@ func (p *parser) attributes(into *[]string) bool {
 }
 
 // declarator reads a name with its range, dimensions and initial value.
+//
+//	Declarator = name [ "<" number ">" ] { "[" [ number ] "]" } [ "=" InitialValue ] .
 func (p *parser) declarator(v *model.Variable) bool {
 	name, ok := p.newName("a name", " \t\r\n\f\v,;=[]<>(){}/")
 	if name == "" {

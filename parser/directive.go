@@ -8,6 +8,9 @@ import (
 
 // directive reads a statement that starts with a dotted word: a directive, or a
 // declaration.
+//
+//	Directive = word arguments | Declaration | prototype .
+//	Pragma    = ".pragma" string { "," string } ";" .
 func (p *parser) directive(s *model.Statement) bool {
 	word := p.peekWord()
 	if class := keywordOf(word); class != bodyWord {
@@ -94,6 +97,9 @@ func (p *parser) version() bool {
 	return true
 }
 
+// file reads what follows .file.
+//
+//	File = number string [ string ] { "," number } .
 func (p *parser) file() bool {
 	if !p.countOperand("the file's index") || !p.stringOperand() {
 		return false
@@ -105,6 +111,10 @@ func (p *parser) file() bool {
 	return !p.accept(',') || p.list(func() bool { return p.countOperand("the file's time or size") })
 }
 
+// location reads what follows .loc.
+//
+//	Location = Position [ "," "function_name" name [ "+" number ] "," "inlined_at" Position ] .
+//	Position = number number number .
 func (p *parser) location() bool {
 	if p.function != nil {
 		p.function.HasLineInfo = true
@@ -145,6 +155,9 @@ func (p *parser) functionName() bool {
 	return ok
 }
 
+// branchTarget reads one label of .branchtargets, or a range of them.
+//
+//	BranchTarget = name [ "<" number ">" ] .
 func (p *parser) branchTarget() bool {
 	if !p.identifier("a label") {
 		return false

@@ -9,6 +9,8 @@ import (
 )
 
 // readFunction reads an .entry or .func, with its body if it has one.
+//
+//	Function = Head [ Parameters ] { Tuning } ( ";" | Block ) .
 func (p *parser) readFunction() *model.Function {
 	f := &model.Function{Line: p.line}
 	p.enter(f)
@@ -64,6 +66,8 @@ func (p *parser) leave() {
 }
 
 // head reads a function's header up to its name.
+//
+//	Head = [ linkage ] ( ".entry" | ".func" ) [ Attributes ] [ Parameters ] name .
 func (p *parser) head(s *model.Statement, f *model.Function) bool {
 	if meant := p.misspeltFunction(); meant != "" {
 		return p.misspeltHead(s, f, meant)
@@ -132,6 +136,8 @@ func (p *parser) variableList(into *[]model.Variable) bool {
 }
 
 // parameters reads a function's parameters, each as a statement.
+//
+//	Parameters = "(" [ Variable { "," Variable } ] ")" .
 func (p *parser) parameters(f *model.Function) {
 	p.accept('(')
 	params := p.params[:0]
@@ -191,6 +197,9 @@ func (p *parser) tuningAhead() bool {
 	return ahead
 }
 
+// tuning reads a directive of a function's header.
+//
+//	Tuning = Pragma | ".language" ( string | number ) { "," ( string | number ) } | word [ number { "," number } ] .
 func (p *parser) tuning(s *model.Statement) bool {
 	if p.peekWord() == ".pragma" {
 		return p.directive(s)
@@ -270,6 +279,8 @@ func shorten(name string) string {
 }
 
 // callPrototype reads what follows .callprototype.
+//
+//	CallPrototype = [ Parameters ] "_" [ Parameters ] { word [ number ] } .
 func (p *parser) callPrototype(s *model.Statement) bool {
 	signature := new(model.Signature)
 	s.Declares = &model.Declared{Prototype: signature}

@@ -8,6 +8,8 @@ import (
 
 // item reads the next top-level item, and returns nil at the end of the text.
 // Afterwards p.starved says whether more text could have changed it.
+//
+//	Item = comment | padding | framing | Function | Section | Directive .
 func (p *parser) item() *model.Item {
 	c := p.skipSpace()
 	if p.atEnd() {

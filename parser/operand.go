@@ -9,6 +9,9 @@ import (
 
 // operand reads an instruction's operand. Parentheses make a list in a call, and
 // an expression anywhere else.
+//
+//	Operand = Address | List | ( Vector | Simple ) [ "|" Simple ] .
+//	List    = "(" [ Simple { "," Simple } ] ")" .
 func (p *parser) operand(inCall bool) bool {
 	first := len(p.stack)
 	var ok bool
@@ -35,6 +38,8 @@ func (p *parser) operand(inCall bool) bool {
 }
 
 // simple reads a name, perhaps negated, or a constant.
+//
+//	Simple = [ "!" | "-" ] Reference | Expression .
 func (p *parser) simple() bool {
 	c := p.peek()
 	switch {
@@ -110,6 +115,8 @@ func isSpecial(name string) bool {
 }
 
 // reference reads a name with its selector, offset or index.
+//
+//	Reference = name [ selector ] [ "+" Expression | "[" Simple "]" ] .
 func (p *parser) reference() bool {
 	if !p.identifier("a name") {
 		return false
@@ -157,8 +164,14 @@ func (p *parser) selector(o *model.Operand) {
 	}
 }
 
+// vector reads the registers or constants in braces.
+//
+//	Vector = "{" Simple { "," Simple } "}" .
 func (p *parser) vector() bool { return p.compound(model.Vector, '}', p.simple) }
 
+// address reads one of memory, or a handle with its coordinates.
+//
+//	Address = "[" Simple { "," ( Reference | Vector ) } "]" [ selector ] .
 func (p *parser) address() bool {
 	index := len(p.stack)
 	part := func() bool {

@@ -28,6 +28,8 @@ func (p *parser) comments() byte {
 
 // block reads statements until the braces are back at depth, and reports whether
 // they got there before the text or the function ran out.
+//
+//	Block = "{" { Statement | Block } "}" .
 func (p *parser) block(depth int) bool {
 	for {
 		if p.outlining {
@@ -76,6 +78,8 @@ func (p *parser) noteFile(s *model.Statement) {
 }
 
 // statement reads one statement of a function's body into s.
+//
+//	Statement = name ":" | Directive | [ Guard ] Instruction .
 func (p *parser) statement(s *model.Statement) bool {
 	switch c := p.src[p.pos]; {
 	case c == '@':
@@ -107,6 +111,9 @@ func (p *parser) label(s *model.Statement, end, colon int) {
 	}
 }
 
+// guard reads the predicate before an instruction.
+//
+//	Guard = "@" [ "!" ] name .
 func (p *parser) guard(s *model.Statement) bool {
 	p.accept('@')
 	p.peek()
@@ -121,6 +128,8 @@ func (p *parser) guard(s *model.Statement) bool {
 }
 
 // instruction reads the rest of an instruction whose opcode ends at end.
+//
+//	Instruction = mnemonic [ Operand { "," Operand } ] ";" .
 func (p *parser) instruction(s *model.Statement, end int) bool {
 	if p.src[p.pos] == '%' {
 		s.Kind = model.Invalid
