@@ -50,7 +50,7 @@ func (e *explorer) newFeatures() []pane.Feature {
 		diff.Feature(),
 		e.listing.Feature(),
 		find.New(e, assembler),
-		take.New(e, e.outlets()),
+		take.New(e, e.outlets(), e.inspector.Reading),
 		editor.New(e, source.Line),
 		help.New(e),
 		{Actions: slices.Concat(e.movingActions(), e.ownActions())},

@@ -6,6 +6,9 @@ import (
 	"ptxview/model/figure"
 )
 
+// unknown stands for a figure that is not known.
+var unknown = Inline{"–"}
+
 // FigureColumns returns the headings of the kernel table's figures.
 func FigureColumns(figures figure.Table) (columns []Column) {
 	for _, c := range figures {
@@ -17,7 +20,7 @@ func FigureColumns(figures figure.Table) (columns []Column) {
 // FigureCells returns the figures of one row, or the most that any of several has.
 func FigureCells(figures figure.Table, rows ...*figure.Row) (cells []Inline) {
 	for _, c := range figures {
-		cell := Text("–")
+		cell := unknown
 		if _, most, known := c.Range(rows); known {
 			cell = Number(most)
 		}

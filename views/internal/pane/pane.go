@@ -7,6 +7,7 @@ import (
 	"ptxview/views/internal/paint"
 	"ptxview/views/internal/widget"
 	"ptxview/views/internal/workspace"
+	"ptxview/views/markdown"
 )
 
 // Pane is one framed part of the screen. All of them move in the same way. Panes
@@ -40,6 +41,11 @@ type (
 	Escaper interface{ Escape() bool }
 	// Selector is a pane with something of its own to export or copy. It returns nil if it has not.
 	Selector interface{ Selection() *Selection }
+	// Sharer is a pane that writes what it shows as Markdown, and says in a few words what that is.
+	// Of any other pane, the rows that show are copied.
+	Sharer interface {
+		Share(*markdown.Document) (what string)
+	}
 	// Relater is a side pane that shades the statements which answer to its cursor.
 	Relater interface {
 		Related() func(statement int) bool

@@ -5,6 +5,7 @@ import (
 
 	"ptxview/views/internal/paint"
 	"ptxview/views/internal/workspace"
+	"ptxview/views/markdown"
 	"ptxview/views/style"
 )
 
@@ -27,6 +28,8 @@ type List struct {
 	// More, when set, fetches the Unlisted entries that follow, as the cursor nears them.
 	More     func()
 	Unlisted int
+	// ShareEntries, when set, writes the entries as Markdown in a way of its own.
+	ShareEntries func(*markdown.Document)
 
 	build   Builder
 	builtAt int
@@ -41,6 +44,8 @@ type Entry struct {
 	Place  *workspace.Place
 	Open   func()
 	Unfold func(step int)
+
+	isHeading bool
 }
 
 // Builder makes a list's entries and its corner for a width, and may set its title and the rest.
@@ -81,7 +86,7 @@ func (l *List) AddHeading(text string, note string) {
 	if len(l.Entries) > 0 {
 		l.AddLines(nil)
 	}
-	l.AddLines(paint.Title(" "+text).Add(paint.Faint, "  "+note))
+	l.Add(Entry{Line: paint.Title(" "+text).Add(paint.Faint, "  "+note), isHeading: true})
 }
 
 // AddProse appends wrapped text.

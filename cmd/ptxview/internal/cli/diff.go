@@ -34,6 +34,7 @@ and 2 if nothing does but a part of a build could not be compared.`,
 	c := &comparison{app: a, read: a.newReader(cmd), assembler: newAssemblerFlags(cmd)}
 	asJSON, flags := jsonFlag(cmd), cmd.Flags()
 	interactive := flags.Bool("interactive", false, "show the builds side by side in the explorer")
+	asMarkdown := markdownFlag(cmd)
 	themeFlag(cmd)
 	c.launch = newWarpsFlags(cmd, warpsColumnsUsage)
 	flags.UintVarP(&c.context, "context", "U", 2, "show `N` unchanged statements around each change")
@@ -43,6 +44,7 @@ and 2 if nothing does but a part of a build could not be compared.`,
 	c.overviewFlags(cmd)
 	a.allowUnjudgedFlag(cmd)
 	cmd.MarkFlagsMutuallyExclusive("interactive", "json")
+	cmd.MarkFlagsMutuallyExclusive("interactive", "format")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		ctx := cmd.Context()
 		if args[0] == input.Stdin && args[1] == input.Stdin {
@@ -67,6 +69,9 @@ and 2 if nothing does but a part of a build could not be compared.`,
 		}
 		if *asJSON {
 			return c.writeJSON(ctx)
+		}
+		if *asMarkdown {
+			return c.printMarkdown(ctx)
 		}
 		return c.print(ctx)
 	}

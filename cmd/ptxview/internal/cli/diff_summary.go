@@ -53,7 +53,7 @@ func (c *comparison) namer() func(*diff.Function) string {
 	}
 }
 
-func (c *comparison) printTotals() {
+func (c *comparison) totals() string {
 	var counts [len(statusColors)]int
 	for _, f := range c.report.Functions {
 		counts[f.Status]++
@@ -71,7 +71,11 @@ func (c *comparison) printTotals() {
 	if n := len(slices.DeleteFunc(slices.Clone(c.report.Declarations), func(d diff.Declaration) bool { return d.Minor })); n > 0 {
 		line += "; " + style.Plural(n, "change") + " outside them"
 	}
-	c.printf("%s\n", line)
+	return line
+}
+
+func (c *comparison) printTotals() {
+	c.printf("%s\n", c.totals())
 	for _, caveat := range c.report.Caveats() {
 		c.printf("%s\n", c.Paint(caveat, style.Yellow))
 	}

@@ -109,9 +109,9 @@ func (c *comparison) printHunk(m *model.Module, f *diff.Alignment, rows []diff.R
 // locationOf returns the line of source behind a row, or nil.
 func locationOf(f *diff.Alignment, row diff.Row) (location *source.Location) {
 	if row.New != diff.Absent {
-		location = f.New.Source().At(row.New)
+		location = f.New.Source().At(row.New).Own()
 	} else {
-		location = f.Old.Source().At(row.Old)
+		location = f.Old.Source().At(row.Old).Own()
 	}
 	if location == nil || location.Number == 0 {
 		return nil

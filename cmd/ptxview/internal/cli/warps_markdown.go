@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"fmt"
-	"strings"
 
 	"ptxview/model/warp"
 	"ptxview/views/markdown"
@@ -30,39 +29,12 @@ func (p *reportPage) markdown(valuesOnly bool) string {
 	case valuesOnly:
 		p.valuesTable(d)
 	case p.all:
-		p.findingsTable(d, append(findings, p.others()...))
+		d.Findings(p.code, append(findings, p.others()...), p.name)
 		d.List(p.background()...)
 	default:
-		p.findingsTable(d, findings)
+		d.Findings(p.code, findings, p.name)
 	}
 	return d.String()
-}
-
-func (p *reportPage) findingsTable(d *markdown.Document, findings []*warp.Finding) {
-	var rows [][]markdown.Inline
-	for _, same := range warp.Alike(p.code, findings) {
-		f := same[0]
-		verdict, remarks := markdown.Text(f.Verdict()), f.Remarks()
-		if f.IsWasteful() {
-			verdict = markdown.Bold(verdict)
-		}
-		if len(same) > 1 {
-			remarks = append(remarks, "Likewise "+warp.Lines(same[1:])+".")
-		}
-		statement, source := markdown.Join(markdown.Text("in"), markdown.Code(p.name(f.Function))), ""
-		if f.Function == p.code.Outline {
-			statement = markdown.Code(p.code.Body.Flat(p.code.Body.Statements[f.Statement].Span))
-			source = f.Source(p.code)
-		}
-		rows = append(rows, []markdown.Inline{
-			markdown.Textf("%d", f.Line), markdown.Code(source), statement, verdict,
-			markdown.Text(f.Figures()), markdown.Text(strings.Join(remarks, " ")),
-		})
-	}
-	d.Table([]markdown.Column{
-		markdown.Right("Line"), markdown.Left("Source"), markdown.Left("Instruction"), markdown.Left("Verdict"),
-		markdown.Left("Cost"), markdown.Left("Remarks"),
-	}, rows)
 }
 
 // background returns what was assumed of the launch, and how often each loop runs.

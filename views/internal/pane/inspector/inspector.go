@@ -6,6 +6,7 @@ import (
 	"ptxview/views/internal/pane"
 	"ptxview/views/internal/widget"
 	"ptxview/views/internal/workspace"
+	"ptxview/views/markdown"
 )
 
 // Host is what the inspector needs of the explorer.
@@ -35,8 +36,8 @@ func (n *Inspector) Feature() pane.Feature {
 	}}
 }
 
-// reading returns the explanation with what the features add to it, or nil.
-func (n *Inspector) reading() *widget.Reading {
+// Reading returns the explanation with what the features add to it, or nil.
+func (n *Inspector) Reading() *widget.Reading {
 	main, ok := n.host.MainPane().(pane.Inspectable)
 	if !ok {
 		return nil
@@ -60,7 +61,7 @@ func (n *Inspector) Panel(width, height int, focused bool) paint.Panel {
 	if at := n.host.Cursor().Place; at != n.about {
 		n.about, n.top = at, 0
 	}
-	r := n.reading()
+	r := n.Reading()
 	if r == nil {
 		return paint.Panel{Title: paint.Title("Inspector")}
 	}
@@ -91,6 +92,18 @@ func abridge(r *widget.Reading, column []paint.Line, width, height int) (lines [
 		note = paint.Text(paint.Accent, "i").Add(paint.Faint, " shows every modifier and operand")
 	}
 	return lines[:min(len(lines), height)], note
+}
+
+// Share implements [pane.Sharer], with the statement and all that is said of it.
+func (n *Inspector) Share(d *markdown.Document) (what string) {
+	r := n.Reading()
+	if r == nil {
+		return ""
+	}
+	s := n.host.MainPane().(pane.Inspectable).Statement()
+	d.Heading(markdown.Code(s.Code.Body.Flat(s.Syntax().Span)))
+	widget.ShareLines(d, r.Column(widget.SharedWidth))
+	return "the explanation"
 }
 
 // Move scrolls.

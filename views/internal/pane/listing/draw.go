@@ -52,7 +52,7 @@ func (l *Listing) drawRows(width, height int, focused bool) paint.Panel {
 		i := l.Top + y
 		r := l.rows[i]
 		mark := l.merged(r)
-		lead := l.lead(i, mark, gutter)
+		lead := l.lead(r, i == l.Row, mark, gutter)
 		start := lead.Width()
 		wrapped := l.tokenLines(i, width-start, height, subject)
 		for n, tokens := range wrapped {
@@ -117,8 +117,8 @@ func (l *Listing) shade(r row, mark pane.Mark, related func(statement int) bool)
 }
 
 // lead is what comes before a row's text: its sign, line number, margin, arrows and indentation.
-func (l *Listing) lead(i int, mark pane.Mark, gutter gutter) paint.Line {
-	r, body := l.rows[i], l.page.Body
+func (l *Listing) lead(r row, atCursor bool, mark pane.Mark, gutter gutter) paint.Line {
+	body := l.page.Body
 	number := paint.Spaces(len(code.LineNumber(body, 0)))
 	switch r.kind {
 	case aboveRow:
@@ -129,7 +129,7 @@ func (l *Listing) lead(i int, mark pane.Mark, gutter gutter) paint.Line {
 	line := paint.Text(paint.Plain, " ").Add(paint.Faint, number+" ")
 	if mark.Sign.Text != "" {
 		line = paint.Line{mark.Sign}.Add(mark.Sign.Style&^paint.Bold, number+" ")
-	} else if i == l.Row {
+	} else if atCursor {
 		line = paint.Text(paint.Accent, "›").Add(paint.Plain, number+" ")
 	}
 	return line.Join(mark.Margin).Join(gutter.cells(r)).Add(paint.Plain, l.indent(r))

@@ -11,6 +11,7 @@ import (
 
 	"ptxview/parser/load"
 	"ptxview/views/internal/pane"
+	"ptxview/views/internal/widget"
 	"ptxview/views/internal/workspace"
 )
 
@@ -19,6 +20,7 @@ type Host interface {
 	pane.Inputs
 	pane.Footer
 	pane.Navigator
+	Mode() pane.Mode
 	FocusedPane() pane.Pane
 	MainPane() pane.Pane
 }
@@ -33,12 +35,13 @@ type Outlets struct {
 
 type taker struct {
 	Outlets
-	host Host
+	host    Host
+	reading func() *widget.Reading
 }
 
-// New returns the keys.
-func New(host Host, outlets Outlets) pane.Feature {
-	t := taker{outlets, host}
+// New returns the keys. reading returns what the inspector says, or nil.
+func New(host Host, outlets Outlets, reading func() *widget.Reading) pane.Feature {
+	t := taker{outlets, host, reading}
 	on := func(key, name string, use func(*pane.Selection)) pane.Action {
 		return pane.Taking.On(key, name, func() { t.withSelection(use) })
 	}
@@ -50,6 +53,7 @@ func New(host Host, outlets Outlets) pane.Feature {
 		export,
 		on("y", "Copy the selection as text", func(s *pane.Selection) { t.copy(s, "text", s.Text) }),
 		on("Y", "Copy the selection as JSON", func(s *pane.Selection) { t.copy(s, "JSON", s.JSON) }),
+		pane.Taking.On("", "Copy as Markdown", t.share).About("share pull request"),
 	}}
 }
 

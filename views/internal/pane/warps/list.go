@@ -11,6 +11,7 @@ import (
 	"ptxview/views/internal/pane"
 	"ptxview/views/internal/widget"
 	"ptxview/views/internal/workspace"
+	"ptxview/views/markdown"
 	"ptxview/views/style"
 )
 
@@ -44,6 +45,10 @@ func (f feature) fill(l *widget.List, page *workspace.Page, s *study) {
 		if finding.IsUnjudged() && !finding.IsWasteful() && (finding.Function == s.function || s.function == s.report.Kernel) {
 			findings = append(findings, finding)
 		}
+	}
+	l.ShareEntries = func(d *markdown.Document) {
+		d.Findings(page.Code, findings, f.host.Names().Function)
+		d.Paragraph(markdown.Text("This is worked out from the PTX, for one block. " + s.report.Budget))
 	}
 	for _, same := range warp.Alike(page.Code, findings) {
 		finding := same[0]
