@@ -53,8 +53,10 @@ type entry struct {
 	Name
 	core   string // what the name is known by: a function's plain name
 	long   string // its demangled and mangled forms, when they say more
-	family int    // of a function, its index in Index.families
+	family int    // its index in Index.families, or noFamily
 }
+
+const noFamily = -1
 
 // Index holds the names of modules. The zero Index is empty, and it is safe for
 // concurrent use.
@@ -63,7 +65,8 @@ type Index struct {
 	entries []*entry
 	letters []letterSet // of each entry's texts, apart so that a search skips most entries unread
 	byName  [Label + 1]map[string]*entry
-	// families holds each one's name in lower case, which its functions share.
+	// families holds each one's name in lower case, which its functions share. A variable
+	// that each of them declares makes a family of its own.
 	families    []string
 	familyNamed map[string]int
 }
@@ -141,10 +144,10 @@ func (x *Index) add(name Name) {
 			x.byName[kind] = map[string]*entry{}
 		}
 	}
-	e := &entry{Name: name}
+	e := &entry{Name: name, family: noFamily}
 	switch text := name.Text(); {
 	case name.Kind == Function:
-		e.family = x.familyOf(name.Function)
+		e.family = x.familyOf(family.Name(name.Function))
 		e.core = x.families[e.family]
 		if text != name.Name {
 			e.long = lower(text + "\n" + name.Name)
@@ -153,13 +156,15 @@ func (x *Index) add(name Name) {
 		e.core = lower(text)
 	default:
 		e.core, e.long = lower(text[strings.LastIndexByte(text, ':')+1:]), lower(text+"\n"+name.Name)
+		if name.Kind == Variable && name.Function != nil {
+			e.family = x.familyOf(name.inFamily())
+		}
 	}
 	x.byName[name.Kind][name.Name] = e
 	x.entries, x.letters = append(x.entries, e), append(x.letters, lettersOf(e.core)|lettersOf(e.long))
 }
 
-func (x *Index) familyOf(f *model.Function) int {
-	name := family.Name(f)
+func (x *Index) familyOf(name string) int {
 	index, known := x.familyNamed[name]
 	if !known {
 		index = len(x.families)
@@ -169,9 +174,14 @@ func (x *Index) familyOf(f *model.Function) int {
 	return index
 }
 
+// IsFamily reports whether it stands for several functions.
+func (n *Name) IsFamily() bool { return n.Instances > 1 && n.Kind == Function }
+
 // Text returns the name as people read it: demangled.
 func (n *Name) Text() string {
 	switch {
+	case n.Instances > 1 && n.Kind == Variable:
+		return n.inFamily()
 	case n.Instances > 1:
 		return family.Name(n.Function)
 	case n.Kind == Function:
@@ -180,6 +190,12 @@ func (n *Name) Text() string {
 		return model.Demangle(n.Name)
 	}
 	return n.Name
+}
+
+// inFamily names a function's own variable without what sets the instance apart.
+func (n *Name) inFamily() string {
+	text := model.Demangle(n.Name)
+	return family.Name(n.Function) + "::" + text[strings.LastIndexByte(text, ':')+1:]
 }
 
 // lower keeps every offset as it is, which strings.ToLower does not.

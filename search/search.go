@@ -19,7 +19,7 @@ import (
 type Options struct {
 	// Limit is the most results to return; 0 means all.
 	Limit int
-	// Families gives one result for the functions of a family that match.
+	// Families gives one result for the functions of a family that match, and one for each of their variables.
 	Families bool
 	// Near is the function in view, with its module. Other functions' labels rank last.
 	Near       *model.Function
@@ -209,7 +209,7 @@ func (r *ranking) consider(e *entry, order int, near map[*entry]*entry) {
 	switch {
 	case r.rulesOut(e.core) || r.rulesOut(e.long):
 		return
-	case e.Kind == Function && r.families != nil:
+	case e.family != noFamily && r.families != nil:
 		h.instances, h.count = 1, e.Count
 		r.families[e.family].join(h)
 		return

@@ -108,6 +108,9 @@ func lineAround(text string, at int) string {
 	start := max(at-before, 0)
 	start += strings.LastIndexByte(text[start:at], '\n') + 1
 	line, _, _ := strings.Cut(text[start:min(at+after, len(text))], "\n")
+	if start > 0 && text[start-1] != '\n' {
+		line = "…" + line
+	}
 	return strings.TrimSpace(line)
 }
 

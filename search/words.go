@@ -40,7 +40,7 @@ func (w Words) rulesOut(name string) bool {
 // family, without those that only found the family.
 func (n *Name) Narrowing(text string) string {
 	names := n.Function.Names()
-	family, instance := lower(names.Plain), lower(names.Full+"\n"+n.Name)
+	family, instance := lower(names.Plain), lower(names.Full+"\n"+n.Function.Name)
 	return strings.Join(slices.DeleteFunc(strings.Fields(lower(text)), func(word string) bool {
 		return word[0] != '!' && (strings.Contains(family, word) || !strings.Contains(instance, word))
 	}), " ")

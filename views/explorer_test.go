@@ -117,14 +117,14 @@ func TestAMissingSourceFileIsAskedFor(t *testing.T) {
 
 func TestReports(t *testing.T) {
 	u := open(t, 120, 60, sample(t, "matmul.ptx"))
-	u.press("m").shows("Parameters 36 B", "Shared 2,112 B", "1,024 1,088 4 b8[1088] Bs", "param_2 float*")
+	u.press("m").shows("Parameters 36 B", "Shared 2,112 B", "1,024 1,088 4 b8[1088] Bs", "C written float*")
 	u.press("p").shows("Instruction mix", "shared loads 32 8", "depth-2 loop", "A runs it")
 	u.press("A").shows("/nowhere/ptxas")
 	u.press("]").shows("Profile of matmul_tiled<double")
 	u.press("[").shows("Profile of matmul_tiled<float")
 	u.shows("narrow global accesses").press("enter").shows("2-way bank conflict", "117 st.shared.f32")
 	u.answer("ctrl+p", "kernel tab").shows("Kernel table")
-	u.press("?").shows("Keys", "Export the selection as JSON")
+	u.press("?").shows("Keys", "Export the selection")
 	u.press("?").shows("Kernel table")
 }
 

@@ -30,10 +30,11 @@ func (e *explorer) newFeatures() []pane.Feature {
 	source := sources.New(e, e.listing.SetDepth)
 	assembler := machine.NewAssembler(e, e.config.Assembler, e.config.Assemble)
 	diff := changes.New(e, assembler, e.config.Compare, e.config.SortChangesBy)
+	kernels := table.New(e, func() { profile.Show(e) })
 	e.showChanges = diff.Show
 	return []pane.Feature{
 		e.outline.Feature(),
-		table.New(e, func() { profile.Show(e) }),
+		kernels.Feature(),
 		profile.New(e),
 		memory.New(e),
 		source.Feature(),
@@ -49,7 +50,7 @@ func (e *explorer) newFeatures() []pane.Feature {
 		machine.Mix(e),
 		diff.Feature(),
 		e.listing.Feature(),
-		find.New(e, assembler),
+		find.New(e, assembler, kernels.OpenFamily),
 		take.New(e, e.outlets(), e.inspector.Reading),
 		editor.New(e, source.Line),
 		help.New(e),

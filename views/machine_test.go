@@ -65,7 +65,7 @@ func atOnce(c *Config) { c.Assemble = true }
 func TestTheAssemblersFiguresReachTheTableAndTheProfile(t *testing.T) {
 	u := open(t, 200, 60, file{"k.ptx", tenLines + strings.Replace(tenLines, " k()", " j()\n", 1)}, withFakeTools(t))
 	u.press("t").hides("regs").shows("A ptxas")
-	u.press("A").shows("regs stack spill-st", "k 3 10 8 4 4 4", "j 3 11 8 4 4 4", "ptxas -arch=sm_80")
+	u.press("A").shows("regs stack spill-st", "k sm_80 3 10 8 4 4 4", "j sm_80 3 11 8 4 4 4", "ptxas -arch=sm_80")
 	u.press("l l enter").shows("Profile of k", "10 registers", "spills 4 B out, 4 B in", "Occupancy on sm_80", "limited by warps")
 	u.shows("Machine code 4 instructions", "local loads 32 1")
 }

@@ -30,10 +30,10 @@ var styling = regexp.MustCompile("\x1b\\[[0-9;]*m")
 // The editor and the keys that end the program are left out.
 var randomKeys = append(
 	strings.Fields(`j j j j k k h l l l g G [ ] tab tab enter enter enter enter backspace ctrl+r esc esc
-		n N ! d w u o c t s p m a i A R W x D z S r + T v y Y ? space b ctrl+d`),
+		n N ! d w u o c t s p m a i A R W x D z S r + T v y Y = = I e ? space b ctrl+d`),
 	"L b l o c k = 3 3 enter", "f i s : c o n f l i c t enter",
 	"/ l d enter", "/ a", "f l d enter", "f i n : l o o p enter", "f tab", "f s r c : x enter",
-	": 2 0 enter", ": 9 9 9 9 enter", "e enter", "esc ctrl+p f o l d enter",
+	": 2 0 enter", ": 9 9 9 9 enter", "e enter", "e down enter", "e up tab enter", "esc ctrl+p f o l d enter",
 )
 
 // Whatever is pressed, resized or rebuilt, a frame fills the screen exactly, and holds no control but its colours.

@@ -75,7 +75,7 @@ func TestExportAsksBeforeItOverwrites(t *testing.T) {
 func TestExportRefusesNamesThatMislead(t *testing.T) {
 	u := open(t, 80, 24, file{"tour.ptx", tour})
 	u.answer("e", "-").shows("use --pick for standard output")
-	u.answer("ctrl+u", "cut.ptx").shows("this is JSON, not PTX")
+	u.press("esc g e").types("cut.ptx").press("enter").shows("this is JSON, not PTX")
 	u.answer("ctrl+u", "cut.json").shows("Exported")
 	if names, _ := filepath.Glob("*"); !slices.Equal(names, []string{"cut.json", "tour.ptx"}) {
 		t.Errorf("the folder has %v", names)
@@ -129,4 +129,78 @@ func TestWhatIsCopiedFitsTheTerminal(t *testing.T) {
 			t.Errorf("%d KiB took %d bytes", kibibytes, u.output.Len())
 		}
 	}
+}
+
+func TestExportTakesAllMatchesOfAQuery(t *testing.T) {
+	u := open(t, 100, 30, library()).answer("f", "is:f64")
+	u.press("e").shows("Export 21 matches of is:f64 to is_f64.json").press("enter")
+	names, lines := exported(t, fixture.Read(t, "is_f64.json"))
+	if len(names) != 6 || len(lines) != 21 {
+		t.Errorf("wrote %d functions and %d instructions", len(names), len(lines))
+	}
+	u.press("e down").shows("Export line")
+}
+
+// members counts the elements of a list in an exported document.
+func members(t *testing.T, path, list string) int {
+	t.Helper()
+	var document map[string]any
+	if err := json.Unmarshal([]byte(fixture.Read(t, path)), &document); err != nil {
+		t.Fatal(err)
+	}
+	elements, _ := document[list].([]any)
+	return len(elements)
+}
+
+func TestExportTakesWhatEachPaneShows(t *testing.T) {
+	smooth := sample(t, "smooth-before.ptx")
+	for _, test := range []struct {
+		input      file
+		keys, says string
+		list       string
+		want       int
+	}{
+		{library(), "t j", "12 rows of the table", "functions", 12},
+		{library(), "t v j", "13 rows of the table", "functions", 13},
+		{library(), "t / p l a i n enter", "all 2 rows of the table", "functions", 2},
+		{library(), "t j enter = G =", "the diff of csrmv", "functions", 1},
+		{smooth, "p", "the profile of smooth", "functions", 1},
+		{smooth, ": 1 6 enter enter", "3 rows of Accesses through in", "modules", 1},
+		{smooth, ": 6 1 enter s tab", "19 shaded instructions", "modules", 1},
+		{file{"tour.ptx", tour}, "!", "1 problem", "diagnostics", 1},
+	} {
+		u := open(t, 140, 40, test.input).press(test.keys).press("e").shows("Export " + test.says + " to")
+		u.types("out.json").press("enter").shows("Exported " + test.says)
+		if got := members(t, "out.json", test.list); got != test.want {
+			t.Errorf("%s wrote %d %s, want %d", test.keys, got, test.list, test.want)
+		}
+	}
+}
+
+func TestTheTableIsCopiedWithTabs(t *testing.T) {
+	copied := open(t, 100, 30, library()).press("t j enter v j y").copied()[0]
+	if !regexp.MustCompile(`\Afunction\tinstruction_count\t.*\ncsrmv<float, int, 1>\(\)\t2\t.*\n.*2>\(\)\t3\t.*\n\z`).MatchString(copied) {
+		t.Errorf("copied %q", copied)
+	}
+}
+
+func TestEitherOfAPairIsSavedAsASlice(t *testing.T) {
+	u := open(t, 100, 30, library()).answer("/", "csrmv").press("= j j j j j j =").shows("csrmv: float → double")
+	u.answer("e", "double.ptx").shows("Exported a slice of csrmv (double)")
+	u.press("h").answer("e", "float.ptx").shows("Exported a slice of csrmv (float)")
+	for path, want := range map[string]string{"double.ptx": "neg.f64", "float.ptx": "neg.f32"} {
+		text := fixture.Read(t, path)
+		if !strings.HasPrefix(text, ".version") || strings.Count(text, ".entry") != 1 || !strings.Contains(text, want) {
+			t.Errorf("%s has:\n%s", path, text)
+		}
+	}
+	u.answer("e", "lib.ptx").shows("it is an input")
+}
+
+func TestThePromptCompletesPaths(t *testing.T) {
+	u := openTour(t)
+	pathsOf(t, file{"results/old-a.json", ""}, file{"results/old-b.json", ""})
+	u.press("e r tab").shows("to results/")
+	u.press("o tab").shows("to results/old-", "old-a.json old-b.json")
+	u.press("ctrl+u r tab enter").shows("Exported sum to results/sum.json")
 }

@@ -34,6 +34,7 @@ var trials = []trial{
 	{"warps-rate", (*bench).warpsRate},
 	{"check", (*bench).check},
 	{"extract", (*bench).extract},
+	{"export", (*bench).export},
 	{"diff-renumbered", (*bench).diffRenumbered},
 	{"diff-unrelated", (*bench).diffUnrelated},
 	{"growth", (*bench).growth},
@@ -46,6 +47,7 @@ var trials = []trial{
 	{"marks", (*bench).marks},
 	{"sort", (*bench).sortTable},
 	{"search", (*bench).search},
+	{"search-text", (*bench).searchText},
 	{"liveness", (*bench).liveness},
 	{"liveness-rank", (*bench).livenessRank},
 }

@@ -80,11 +80,27 @@ type Report struct {
 	name     string
 	question Question
 	subject  workspace.Place
+	selects  func(workspace.Sheet) *Selection // may be nil
 }
 
 // AnswerInReport shows the answer to a question about the function that the user is at.
 func AnswerInReport(host Lister, name string, question Question) {
 	Report{host: host, name: name, question: question, subject: host.Here()}.open(host.ShowReport)
+}
+
+// AnswerInSelectableReport is AnswerInReport for one that can be exported. Its text is what the report shows.
+func AnswerInSelectableReport(host Lister, name string, question Question, selects func(workspace.Sheet) *Selection) {
+	Report{host: host, name: name, question: question, subject: host.Here(), selects: selects}.open(host.ShowReport)
+}
+
+// Selection implements [Selector].
+func (r *Report) Selection() *Selection {
+	if r.selects == nil {
+		return nil
+	}
+	s := r.selects(r.host.Workspace().SheetAt(r.subject))
+	s.Text = TextOfList(r.List)
+	return s
 }
 
 func (r Report) open(show func(Pane)) {

@@ -87,6 +87,8 @@ type Matches struct {
 	In  func(*workspace.Page) []int
 	// Slow says that In may outlast a frame, however small the page.
 	Slow bool
+	// Select, if set, returns them all to export. It runs on the screen's goroutine.
+	Select func() *Selection
 }
 
 // WithAnalysis runs use on a cursor once its page is analysed. Keys wait for it.

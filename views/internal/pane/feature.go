@@ -34,6 +34,8 @@ type Feature struct {
 	Remarks func(*workspace.Page) []Remark
 	// OpenFigure may take enter on a function's figure in the table, and reports whether it did.
 	OpenFigure func(*figure.Column, workspace.Place) bool
+	// SelectResults may say what e takes of a list under the listing, in place of the statements that it leads to.
+	SelectResults func(*widget.List) *Selection
 
 	// Close runs as the program ends.
 	Close func()

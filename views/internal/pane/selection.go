@@ -39,15 +39,19 @@ type Writer func(context.Context, io.Writer) error
 func SelectModule(m *model.Module) *Selection {
 	s := SelectItems(m, m.Items)
 	s.What, s.Name, s.Text = "the module", moduleStem(m), TextOf(m, m.Extent())
+	s.Functions = nil
 	return s
 }
 
 // SelectItems selects some of a module's items.
 func SelectItems(m *model.Module, items []*model.Item) *Selection {
-	s := &Selection{What: style.Plural(len(items), "item"), Name: moduleStem(m)}
+	s := &Selection{What: style.Plural(len(items), "item"), Name: moduleStem(m), Module: m}
 	var extents []model.Extent
 	for _, item := range items {
 		extents = append(extents, item.Extent)
+		if f := item.Function; f != nil && f.Defined && f.Kind != model.Fragment {
+			s.Functions = append(s.Functions, f)
+		}
 		// The names of source files come last in a module.
 		mayGrow := item == m.Items[len(m.Items)-1] || item.Function != nil && item.Function.HasLineInfo
 		s.Unfinished = s.Unfinished || m.Partial && mayGrow

@@ -2,6 +2,7 @@ package widget
 
 import (
 	"slices"
+	"strings"
 
 	"ptxview/views/internal/paint"
 	"ptxview/views/internal/workspace"
@@ -23,6 +24,8 @@ type List struct {
 
 	// GoTo takes the place of an entry at enter, and Preview as the cursor passes over it.
 	GoTo, Preview func(workspace.Place)
+	// Moved, when set, is called as the cursor moves.
+	Moved func()
 	// Grow, when set, brings the list up to the input that has come. It is called while the list shows.
 	Grow func()
 	// More, when set, fetches the Unlisted entries that follow, as the cursor nears them.
@@ -139,6 +142,31 @@ func (l *List) Place() (workspace.Place, bool) {
 	return workspace.Nowhere, false
 }
 
+// Places returns where all the entries lead.
+func (l *List) Places() (places []workspace.Place) {
+	l.current()
+	for _, e := range l.Entries {
+		if e.Place != nil {
+			places = append(places, *e.Place)
+		}
+	}
+	return places
+}
+
+// Text returns the entries as they show at a width.
+func (l *List) Text(width int) string {
+	l.current()
+	var text strings.Builder
+	for _, e := range l.Entries {
+		line := paint.Between(e.Line, e.Right, width)
+		if e.Draw != nil {
+			line = e.Draw(width)
+		}
+		text.WriteString(strings.TrimRight(line.String(), " ") + "\n")
+	}
+	return text.String()
+}
+
 // Panel draws the list.
 func (l *List) Panel(width, height int, focused bool) paint.Panel {
 	l.buildFor(width)
@@ -193,6 +221,9 @@ func (l *List) Move(rows int) {
 }
 
 func (l *List) cursorMoved() {
+	if l.Moved != nil {
+		l.Moved()
+	}
 	if at, ok := l.Place(); ok && l.Preview != nil {
 		l.Preview(at)
 	}

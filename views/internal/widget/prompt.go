@@ -68,6 +68,7 @@ type Prompt struct {
 	Note    paint.Line // on the right
 	Choices *List
 	Small   bool      // the choices leave most of the screen to the listing
+	Snug    bool      // they take only the rows that they need
 	Work    task.Slot // for what answers the text so far; it ends with the prompt
 
 	Changed   func(text string)
@@ -87,6 +88,12 @@ func (p *Prompt) Close() {
 	p.closed = true
 	p.Work.Cancel()
 }
+
+// IsClosed reports whether it has given the keys back.
+func (p *Prompt) IsClosed() bool { return p.closed }
+
+// Relabel changes the words before the input, and those that stand in for it.
+func (p *Prompt) Relabel(label, placeholder string) { p.label, p.placeholder = label, placeholder }
 
 // Text returns what has been typed.
 func (p *Prompt) Text() string { return p.input.Value() }
@@ -131,6 +138,8 @@ func (p *Prompt) Key(msg tea.KeyMsg) {
 // ChoiceRows is how many of the screen's rows the choices take.
 func (p *Prompt) ChoiceRows(height int) int {
 	switch {
+	case p.Snug:
+		return min(len(p.Choices.Entries)+2, max(height/2, 3))
 	case p.Small:
 		return min(max(height/3, 3), 10)
 	case height < 16:

@@ -42,14 +42,19 @@ func (s Snapshot) Has(at Place) bool { return 0 <= at.Slot && at.Slot < len(s.Mo
 func (s Snapshot) SheetAt(at Place) Sheet { return SheetIn(s.Modules[at.Slot], at) }
 
 // SheetIn is SheetAt for the module in the place's slot.
-func SheetIn(m *model.Module, at Place) Sheet {
+func SheetIn(m *model.Module, at Place) Sheet { return sheetOf(at.Slot, m, itemIndex(m, at)) }
+
+// ItemIn returns the item that holds a place, or else the nearest.
+func ItemIn(m *model.Module, at Place) *model.Item { return m.Items[itemIndex(m, at)] }
+
+func itemIndex(m *model.Module, at Place) int {
 	item := sort.Search(len(m.Items), func(i int) bool {
 		if at.Offset > 0 {
 			return m.Items[i].Offset+int64(m.Items[i].Size) > at.Offset
 		}
 		return m.Items[i].EndLine >= at.Line
 	})
-	return sheetOf(at.Slot, m, min(item, len(m.Items)-1))
+	return min(item, len(m.Items)-1)
 }
 
 // sheetOf returns the sheet that holds one of a module's items.

@@ -104,7 +104,10 @@ func (a *app) printSearch(words string, names []search.Name, total int) {
 	for _, name := range names {
 		kind, text := name.Kind.String(), a.marked(name.Text(), words)
 		if name.Instances > 1 {
-			kind, text = "family", text+a.Paint("  // "+style.Plural(name.Instances, "instance"), style.Dim)
+			text += a.Paint("  // "+style.Plural(name.Instances, "instance"), style.Dim)
+		}
+		if name.IsFamily() {
+			kind = "family"
 		}
 		a.printf("%s  %-9s  %s  %s\n", style.Pad(a.Paint(placeOf(name.Module, name.Line), style.Magenta), placeWidth),
 			kind, style.Pad(style.Count(name.Count), -countWidth), text)

@@ -10,8 +10,10 @@ import (
 	"ptxview/model"
 	"ptxview/model/diff"
 	"ptxview/model/export"
+	"ptxview/model/family"
 	"ptxview/views/internal/code"
 	"ptxview/views/internal/pane"
+	"ptxview/views/internal/workspace"
 )
 
 // Selection is the whole comparison.
@@ -28,21 +30,33 @@ func (c *comparison) Selection() *pane.Selection {
 	name := code.Bare(c.function.Latest().Function)
 	s.What, s.Name = "the diff of "+code.Brief(name, 24), name+"-diff"
 	if !r.ofMarked {
-		s.Others = []*pane.Selection{(&overview{result: r}).Selection()}
+		s.Others = append(s.Others, (&overview{result: r}).Selection())
+	}
+	if c.function.Paired {
+		s.Others = append(s.Others, c.selectSide())
+	}
+	return s
+}
+
+// selectSide selects the function on the cursor's side of a pair, and says which of the two it is.
+func (c *comparison) selectSide() *pane.Selection {
+	f := c.function
+	oldName, name := differences(f, c.host.Names())
+	side := f.New
+	if c.side == oldSide {
+		side, name = f.Old, oldName
+	}
+	item := workspace.ItemIn(side.Module, workspace.PlaceOf(0, side.Function.Extent))
+	s := pane.SelectItems(side.Module, []*model.Item{item})
+	if family.Name(f.Old.Function) == family.Name(f.New.Function) {
+		s.What, s.Name = s.What+" ("+code.Brief(name, 20)+")", s.Name+"-"+name
 	}
 	return s
 }
 
 // selection writes a report as the diff command's JSON, or as lines that start with "-" and "+".
 func (r *result) selection(report *diff.Report) *pane.Selection {
-	var gaps []*model.Gap
-	for _, err := range r.uncompared {
-		gap, isGap := err.(*model.Gap) //nolint:errorlint // they are not wrapped
-		if !isGap {
-			gap = &model.Gap{Reason: err.Error()}
-		}
-		gaps = append(gaps, gap)
-	}
+	gaps := pane.AsGaps(r.uncompared)
 	json := func(ctx context.Context, w io.Writer) error {
 		document := export.NewDocument(w)
 		if err := report.AddTo(ctx, document, true); err != nil {

@@ -123,11 +123,15 @@ func (c counter) countModule(ctx context.Context, slot int, m *analysis.Module, 
 	return tallies, nil
 }
 
-func (c count) total() string {
-	matches := 0
+func (c count) matches() (sum int) {
 	for _, t := range c.tallies {
-		matches += t.Count
+		sum += t.Count
 	}
+	return sum
+}
+
+func (c count) total() string {
+	matches := c.matches()
 	if matches == 0 {
 		return "no match" + c.caveat
 	}

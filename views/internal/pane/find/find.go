@@ -1,4 +1,4 @@
-// Package find is the two ways to look for something, by name and by query, and
+// Package find is the two ways to look for something, by name or text and by query, and
 // the stepping through what they find.
 package find
 
@@ -35,22 +35,28 @@ type Assembler interface {
 }
 
 type finder struct {
-	host      Host
-	assembler Assembler
+	host       Host
+	assembler  Assembler
+	openFamily func(f *model.Function, words string)
 }
 
-// New returns the feature.
-func New(host Host, assembler Assembler) pane.Feature {
-	f := finder{host, assembler}
+// New returns the feature. openFamily lists the instances of a function's family that have some words.
+func New(host Host, assembler Assembler, openFamily func(f *model.Function, words string)) pane.Feature {
+	f := finder{host, assembler, openFamily}
 	canStep := func(m pane.Mode) bool {
 		return m.InCode() && (host.Matches() != nil || m.Results != nil) || pane.Is[pane.Stepper](m)
 	}
 	return pane.Feature{
 		Actions: []pane.Action{
-			pane.Finding.On("/", "Search opcodes and symbols", f.askSearch).Hinted(6, "search", nil),
+			pane.Finding.On("/", "Search opcodes, symbols and text", f.askSearch).Hinted(6, "search", nil),
 			pane.Finding.On("f", "Find instructions by query", f.askQuery).About("grep").Hinted(7, "find", pane.Mode.InCode),
 			pane.Finding.On("n", "Next match or change", func() { f.step(1) }).Hinted(0, "next", canStep),
 			pane.Finding.On("N", "Previous match or change", func() { f.step(-1) }),
+		},
+		Follow: func(change pane.Change) {
+			if w := host.Workspace(); change.Has(pane.Modules) && w.Instructions <= eagerInstructions {
+				prepare(w)
+			}
 		},
 		Marks:      f.marks,
 		MarksAfter: pane.Found | pane.Figures,

@@ -142,12 +142,21 @@ func (f finder) runQuery(q *query.Query) {
 			list.SetBuilder(f.lister(q, latest))
 		}, !snapshot.Loading, err
 	}
+	matches := f.matchesOf(q)
+	matches.Select = func() *pane.Selection {
+		s := f.selectAll(matches)
+		s.Leads = true
+		if !found.unfinished {
+			s.What = style.Plural(found.matches(), "match") + " of " + q.String()
+		}
+		return s
+	}
 	list.Grow = w.AnswerAndGrow(job, func() {
 		switch {
 		case found.unfinished || len(found.tallies) > 1:
-			f.host.ShowMatches(f.matchesOf(q), list)
+			f.host.ShowMatches(matches, list)
 		case len(found.tallies) == 1:
-			f.host.ShowMatches(f.matchesOf(q), nil)
+			f.host.ShowMatches(matches, nil)
 		default:
 			f.host.SetMatches(nil)
 			f.host.Say(found.none(q))

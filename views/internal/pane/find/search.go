@@ -21,17 +21,24 @@ const firstResults = 200
 
 // searcher is one search, from the opening of its prompt.
 type searcher struct {
-	host     Host
+	finder
 	prompt   *widget.Prompt
 	searched string // the text that the choices are for
 	all      bool   // they go past the first results
+
+	names     []search.Name
+	total     int
+	text      *textResult // nil while none is known
+	textKnown bool
 }
 
 func (f finder) askSearch() {
-	p := f.host.Ask("/", "an opcode, kernel, variable, parameter or label")
-	s := &searcher{host: f.host, prompt: p}
+	prepare(f.host.Workspace())
+	p := f.host.Ask("/", "an opcode, kernel, variable, label or any text")
+	s := &searcher{finder: f, prompt: p}
 	p.Choices = &widget.List{Title: "Search"}
-	p.Choices.Empty = "Type a few letters: ldglobalv4 finds ld.global.nc.v4.b32. Several words may come in any order."
+	p.Choices.Empty = "Type a few letters: ldglobalv4 finds ld.global.nc.v4.b32. " +
+		"Several words may come in any order, and !word leaves names out."
 	p.Choices.More = func() {
 		s.all = true
 		s.answer(func() {})
@@ -49,7 +56,7 @@ func (f finder) askSearch() {
 		switch {
 		case strings.TrimSpace(text) == "":
 			p.Close()
-		case text == s.searched && len(p.Choices.Entries) > 0:
+		case text == s.searched && len(p.Choices.Entries) > 0 && (s.textKnown || s.textRow() > 0 || p.Choices.Row > 0):
 			p.Choices.Enter()
 		default:
 			s.accept()
@@ -60,7 +67,7 @@ func (f finder) askSearch() {
 func (s *searcher) run(slot *task.Slot, then func()) {
 	w, sheet := s.host.Workspace(), s.host.Cursor().Sheet
 	text, all, snapshot := s.prompt.Text(), s.all, w.Snapshot
-	options := search.Options{Limit: firstResults, Near: sheet.Function(), NearModule: sheet.Module}
+	options := search.Options{Limit: firstResults, Families: true, Near: sheet.Function(), NearModule: sheet.Module}
 	w.Tasks.Start(slot, func(ctx context.Context) (func(), error) {
 		names, total := snapshot.Index.Search(ctx, text, options)
 		if all && total > len(names) {
@@ -68,13 +75,59 @@ func (s *searcher) run(slot *task.Slot, then func()) {
 			total = len(names)
 		}
 		return func() {
-			s.list(text, names, total, snapshot.Caveat())
-			then()
-			if snapshot.Loading && !w.Loading { // the last of the input came meanwhile
-				s.run(&s.prompt.Work, func() {})
-			}
+			s.takeNames(text, names, total)
+			s.list(snapshot.Caveat())
+			// The names show at once. Finding the text may take a moment longer.
+			s.runText(slot, snapshot, false, func() {
+				then()
+				switch {
+				case s.prompt.IsClosed():
+				case snapshot.Loading && !w.Loading: // the last of the input came meanwhile
+					s.run(&s.prompt.Work, func() {})
+				case s.text != nil && !s.text.counted && !w.Loading:
+					s.runText(&s.prompt.Work, snapshot, true, func() {})
+				}
+			})
 		}, nil
 	})
+}
+
+func (s *searcher) takeNames(text string, names []search.Name, total int) {
+	if text != s.searched {
+		s.prompt.Choices.Rewind()
+		s.text, s.textKnown = nil, false
+	}
+	s.searched, s.names, s.total = text, names, total
+}
+
+// runText looks for the search's words as plain text.
+func (s *searcher) runText(slot *task.Slot, snapshot workspace.Snapshot, count bool, then func()) {
+	w, phrase := s.host.Workspace(), search.NewPhrase(s.searched)
+	if phrase == nil || s.text != nil && !count {
+		then()
+		return
+	}
+	t := workspace.Local[texts](w)
+	w.Tasks.Start(slot, func(ctx context.Context) (func(), error) {
+		found, err := findText(ctx, t, snapshot, phrase, count)
+		return func() {
+			if row := &s.prompt.Choices.Row; s.text == nil && found != nil && *row > 0 && *row >= s.textRow() {
+				*row++ // The cursor stays on its name.
+			}
+			s.text, s.textKnown = found, true
+			s.list(snapshot.Caveat())
+			then()
+		}, err
+	})
+}
+
+// textRow is where the text goes: after the first names that hold the words, and before any guess.
+func (s *searcher) textRow() (row int) {
+	const lowest = 5
+	for row < min(len(s.names), lowest) && !s.names[row].Guessed {
+		row++
+	}
+	return row
 }
 
 // rest returns all the results but the first, so that those can keep their order.
@@ -113,29 +166,41 @@ func (s *searcher) accept() {
 	})
 }
 
-func (s *searcher) list(text string, names []search.Name, total int, caveat string) {
-	choices := s.prompt.Choices
-	if text != s.searched {
-		choices.Rewind()
-	}
-	s.searched = text
-	choices.Entries, choices.Corner, choices.Unlisted = nil, nil, total-len(names)
+func (s *searcher) list(caveat string) {
+	choices, text := s.prompt.Choices, s.searched
+	choices.Entries, choices.Corner, choices.Unlisted = nil, nil, s.total-len(s.names)
 	if strings.TrimSpace(text) == "" {
 		return
 	}
-	choices.Corner = paint.Dim(style.Plural(total, "result") + caveat)
-	choices.Empty = "No opcode, function, variable, parameter or label has those letters" + caveat +
-		". For a register, use a query: esc, then f and %r12."
-	for _, name := range names {
+	for _, name := range s.names {
 		choices.Add(widget.Entry{
 			Open: func() { s.goTo(name) },
 			Draw: func(width int) paint.Line { return nameLine(name, text, s.host.Names().Raw, width) },
 		})
 	}
+	found := style.Plural(s.total, "result")
+	if s.text != nil {
+		found += " by name, and plain text"
+		choices.Entries = slices.Insert(choices.Entries, s.textRow(), widget.Entry{Open: s.goToText, Draw: s.text.line})
+	}
+	choices.Corner = paint.Dim(found + caveat)
+	choices.Empty = "No name has those letters" + caveat + "."
+	if s.textKnown {
+		choices.Empty = "No name has those letters, and no line that text" + caveat + "."
+	}
 }
 
+const kindWidth = 11
+
 func nameLine(name search.Name, text string, raw bool, width int) paint.Line {
-	const kindWidth = 11
+	if name.Instances > 1 {
+		kind := name.Kind.String()
+		if name.IsFamily() {
+			kind = "family"
+		}
+		line := paint.Dim(style.Pad(" "+kind, kindWidth)).Join(code.Marked(name.Text(), text, paint.Plain))
+		return paint.Between(line, paint.Text(paint.Accent, "×"+style.Count(name.Instances)+" "), width)
+	}
 	kind, shown, s := name.Kind.String(), name.Text(), paint.Plain
 	switch name.Kind {
 	case search.Opcode:
@@ -172,12 +237,23 @@ func elide(line paint.Line, width int) paint.Line {
 	return line
 }
 
+func (s *searcher) goToText() {
+	s.prompt.Close()
+	from := s.host.Cursor().Place
+	s.host.ShowMatches(s.selectable(s.text.matches(workspace.Local[texts](s.host.Workspace()))), nil)
+	s.seek(from, 1, true)
+}
+
 func (s *searcher) goTo(name search.Name) {
 	s.prompt.Close()
 	w := s.host.Workspace()
 	if w.Loading { // the index runs a little ahead of the screen
 		w.Snapshot = w.Latest()
 		s.host.Announce(pane.Modules)
+	}
+	if name.Instances > 1 {
+		s.openFamily(name.Function, name.Narrowing(s.searched))
+		return
 	}
 	at := workspace.Place{Slot: max(w.SlotOf(name.Module), 0), Line: name.Line}
 	if name.Kind == search.Function {
@@ -186,8 +262,8 @@ func (s *searcher) goTo(name search.Name) {
 	if name.Kind == search.Opcode && s.host.Mode().InCode() {
 		at = s.host.Cursor().Place
 	}
-	s.host.ShowMatches(occurrencesOf(name), nil)
-	finder{host: s.host}.seek(at, 1, true)
+	s.host.ShowMatches(s.selectable(occurrencesOf(name)), nil)
+	s.seek(at, 1, true)
 }
 
 func occurrencesOf(name search.Name) *pane.Matches {

@@ -57,6 +57,7 @@ func (l *Listing) Selection() *pane.Selection {
 	if first == last && body.Statements[first].Kind != model.Instruction {
 		return s
 	}
+	s.Leads, s.Functions = l.ranging, nil
 	s.What, s.Name = fmt.Sprint("line ", from.Line), fmt.Sprint(s.Name, "-", from.Line)
 	if to.Line > from.Line {
 		s.What, s.Name = fmt.Sprint("lines ", from.Line, " to ", to.Line), fmt.Sprint(s.Name, "-", to.Line)

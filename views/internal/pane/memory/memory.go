@@ -2,13 +2,13 @@
 package memory
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
 
 	"ptxview/model"
 	"ptxview/model/layout"
-	"ptxview/views/internal/code"
 	"ptxview/views/internal/paint"
 	"ptxview/views/internal/pane"
 	"ptxview/views/internal/widget"
@@ -16,32 +16,42 @@ import (
 	"ptxview/views/style"
 )
 
-// New returns the report's key.
+// New returns the report's key, and the notes on parameters in the listing.
 func New(host pane.Lister) pane.Feature {
-	question := func(ctx context.Context, page *workspace.Page) (widget.Builder, error) {
+	show := pane.Showing.On("m", "Parameters and memory layout", func() { showReport(host) })
+	return pane.Feature{
+		Actions:    []pane.Action{show.About("shared offsets padding launch read written").Hinted(14, "memory", nil)},
+		Marks:      func(page *workspace.Page) pane.Marking { return marks(page, host.Workspace().Sources) },
+		MarksAfter: pane.SourceFiles,
+		Enter:      func(c pane.Cursor) bool { return enter(host, c) },
+	}
+}
+
+func showReport(host pane.Lister) {
+	sources := host.Workspace().Sources
+	pane.AnswerInReport(host, "Memory", func(ctx context.Context, page *workspace.Page) (widget.Builder, error) {
 		var functions []*model.Function
 		if f := page.Function(); f != nil {
 			functions = append(functions, f)
 		}
 		memory, err := page.Code.Module.Memory(ctx, functions...)
-		return func(l *widget.List, width int) { report{l, page, host.Names(), width}.build(memory) }, err
-	}
-	show := pane.Showing.On("m", "Parameters and memory layout", func() { pane.AnswerInReport(host, "Memory", question) })
-	return pane.Feature{Actions: []pane.Action{show.About("shared offsets padding launch").Hinted(14, "memory", nil)}}
+		parameters := parametersOf(page, sources)
+		return func(l *widget.List, width int) { report{l, host, page, width}.build(memory, parameters) }, err
+	})
 }
 
 type report struct {
 	*widget.List
+	host  pane.Lister
 	page  *workspace.Page
-	names code.Names
 	width int
 }
 
-func (r report) build(memory *layout.Memory) {
+func (r report) build(memory *layout.Memory, parameters []parameter) {
 	r.Empty = "There are no parameters or variables here."
-	r.Footnote = paint.Dim("in bytes · enter goes to the declaration · ] next function")
+	r.Footnote = paint.Dim("in bytes · enter: the accesses, or the declaration · ] next function")
 	if f := r.page.Function(); f != nil {
-		r.addMap("Parameters", layout.Params(r.page.Module, f), layout.SourceTypes(f))
+		r.addMap("Parameters", layout.Params(r.page.Module, f), parameters)
 		r.addMap("Shared", memory.Shared(f).Map(), nil)
 		r.addMap("Local", memory.Local(f), nil)
 	}
@@ -55,7 +65,7 @@ var slotLooks = []paint.Span{
 	{Text: "█", Style: paint.Type}, {Text: "▓", Style: paint.Number},
 }
 
-func (r report) addMap(name string, m layout.Map, sourceTypes []string) {
+func (r report) addMap(name string, m layout.Map, parameters []parameter) {
 	if len(m.Slots) == 0 {
 		return
 	}
@@ -68,19 +78,38 @@ func (r report) addMap(name string, m layout.Map, sourceTypes []string) {
 	}
 	r.AddHeading(name, note)
 	r.AddLines(memoryBar(m, min(r.width-4, 120)).Indent(2))
-	r.AddLines(paint.Dim(fmt.Sprintf("   %9s %9s %5s %7s  %-12s %s", "offset", "size", "align", "padding", "type", "name")))
+	r.AddLines(paint.Dim(fmt.Sprintf("   %7s %7s %5s %7s  %-9s %s", "offset", "size", "align", "padding", "type", "name")))
+	names, nameWidth := make([]string, len(m.Slots)), 0
+	for i, slot := range m.Slots {
+		names[i] = r.host.Names().Variable(slot.Name, r.page.Function())
+		if i < len(parameters) && !r.host.Names().Raw {
+			names[i] = cmp.Or(parameters[i].Name, strings.TrimPrefix(names[i], r.page.Function().Name+"_"))
+			nameWidth = max(nameWidth, len(names[i]))
+		}
+	}
 	for i, slot := range m.Slots {
 		line := paint.Line{slotLooks[i%len(slotLooks)]}.Indent(2).Join(slotFigures(slot))
-		line = line.Add(paint.Plain, r.names.Variable(slot.Name, r.page.Function()))
-		if i < len(sourceTypes) {
-			line = line.Add(paint.Source, "  "+sourceTypes[i])
+		entry := widget.Entry{
+			Line:  line.Add(paint.Plain, style.Pad(names[i], nameWidth)),
+			Place: &workspace.Place{Slot: r.page.Slot, Line: slot.Line},
 		}
-		if slot.Unused {
-			line = line.Add(paint.Faint, "  unused")
-		} else if slot.Owner != nil && slot.Owner != r.page.Function() {
-			line = line.Add(paint.Faint, "  in "+slot.Owner.Names().Plain)
+		switch {
+		case i < len(parameters):
+			r.describe(&entry, i, parameters[i])
+		case slot.Unused:
+			entry.Line = entry.Line.Add(paint.Faint, "  unused")
+		case slot.Owner != nil && slot.Owner != r.page.Function():
+			entry.Line = entry.Line.Add(paint.Faint, "  in "+slot.Owner.Names().Plain)
 		}
-		r.Add(widget.Entry{Line: line, Place: &workspace.Place{Slot: r.page.Slot, Line: slot.Line}})
+		r.Add(entry)
+	}
+}
+
+func (r report) describe(entry *widget.Entry, index int, p parameter) {
+	entry.Line = entry.Line.Add(paint.Plain, "  ").Join(p.use(len("read-written "))).Add(paint.Source, p.Type)
+	if p.hasAccesses() {
+		entry.Line = entry.Line.Add(paint.Faint, "  "+p.Why)
+		entry.Open = func() { listAccesses(r.host, r.page, index, p) }
 	}
 }
 
@@ -97,9 +126,9 @@ func slotFigures(slot layout.Slot) paint.Line {
 	if slot.Padding > 0 {
 		padding = style.Count(slot.Padding)
 	}
-	return paint.Text(paint.Plain, fmt.Sprintf("%9s %9s %5d ", offset, size, slot.Align)).
+	return paint.Text(paint.Plain, fmt.Sprintf("%7s %7s %5d ", offset, size, slot.Align)).
 		Add(paint.Warning, fmt.Sprintf("%7s  ", padding)).
-		Add(paint.Type, fmt.Sprintf("%-12s ", slot.Type))
+		Add(paint.Type, fmt.Sprintf("%-9s ", slot.Type))
 }
 
 // memoryBar draws the slots to scale. While there is room, each gets at least a column.

@@ -27,6 +27,7 @@ type problems struct{ host pane.Lister }
 type checked struct {
 	modules            sync.Map // *model.Module to []model.Diagnostic
 	unasked, surveying task.Slot
+	list               *widget.List // the last that was shown
 }
 
 // checkedUnasked is how many instructions are checked and surveyed without the user asking,
@@ -37,11 +38,12 @@ const checkedUnasked = 1 << 20
 func New(host pane.Lister) pane.Feature {
 	p := problems{host}
 	return pane.Feature{
-		Actions:    []pane.Action{pane.Finding.On("!", "List errors and warnings", p.show).About("check problems diagnostics gaps")},
-		Follow:     p.follow,
-		Status:     p.status,
-		Marks:      p.marks,
-		MarksAfter: pane.Figures,
+		Actions:       []pane.Action{pane.Finding.On("!", "List errors and warnings", p.show).About("check problems diagnostics gaps")},
+		Follow:        p.follow,
+		Status:        p.status,
+		Marks:         p.marks,
+		MarksAfter:    pane.Figures,
+		SelectResults: p.selectResults,
 	}
 }
 
@@ -131,7 +133,7 @@ func (p problems) show() {
 			}
 		}, !snapshot.Loading, c.check(ctx, snapshot)
 	}
-	list.Wraps = true
+	c.list, list.Wraps = list, true
 	list.Grow = w.AnswerAndGrow(job, func() {
 		p.host.Notify(nil)
 		p.host.ShowResults(list)

@@ -31,12 +31,12 @@ func New(host Host) pane.Feature {
 
 // Show opens the profile of the function that the user is at.
 func Show(host Host) {
-	pane.AnswerInReport(host, pane.ProfileName, func(_ context.Context, page *workspace.Page) (widget.Builder, error) {
+	pane.AnswerInSelectableReport(host, pane.ProfileName, func(_ context.Context, page *workspace.Page) (widget.Builder, error) {
 		if page.Function() == nil {
 			return nil, pane.ErrNoFunction
 		}
 		return profile{stats.NewProfile(page.Code), host, page}.build, nil
-	})
+	}, func(sheet workspace.Sheet) *pane.Selection { return selection(host.Workspace(), sheet) })
 }
 
 type profile struct {

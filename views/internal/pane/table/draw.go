@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"ptxview/model"
+	"ptxview/model/family"
 	"ptxview/model/figure"
 	"ptxview/views/internal/code"
 	"ptxview/views/internal/paint"
@@ -14,17 +14,25 @@ import (
 // The rows of the pane that are not functions.
 const headRows, footRows = 2, 3
 
-func (t *table) Panel(width, height int, _ bool) paint.Panel {
+// Panel implements [pane.Pane].
+func (t *Table) Panel(width, height int, _ bool) paint.Panel {
 	width-- // a margin on the right
-	longest := t.longestName()
-	end := t.scrollColumns(width - max(width-sum(t.widths), min(max(width*3/10, 18), longest)))
+	longest, tenths := t.names.widest()
+	end := t.scrollColumns(width - max(width-sum(t.widths), min(max(width*tenths/10, 18), longest)))
 	nameWidth := min(width-sum(t.widths[t.left:end]), max(longest, 18))
 	groups, headings := t.headings(nameWidth, end)
 	body := max(height-headRows-footRows, 1)
-	panel := t.Rows(len(t.shown), body, true, func(i int) paint.Row { return paint.Row{Line: t.rowLine(i, nameWidth, end)} })
+	first, last := t.span()
+	panel := t.Rows(len(t.lines), body, true, func(i int) paint.Row {
+		row := paint.Row{Line: t.rowLine(i, nameWidth, end)}
+		if first <= i && i <= last {
+			row.Shade = paint.Idle
+		}
+		return row
+	})
 	caveat := t.host.Workspace().Caveat()
 	switch {
-	case len(t.shown) > 0:
+	case len(t.lines) > 0:
 	case t.filter != "":
 		panel.Rows = paint.Prose("No name has those words"+caveat+". esc clears the filter.", width)
 	default:
@@ -34,12 +42,23 @@ func (t *table) Panel(width, height int, _ bool) paint.Panel {
 	panel.Rows = slices.Concat([]paint.Row{{Line: groups}, {Line: headings}}, panel.Rows, blank, t.cellNote(width))
 	panel.Total += height - body
 	panel.Title, panel.Corner = paint.Title("Kernel table"), t.corner(len(t.columns)-end)
+	if t.family.name != "" {
+		panel.Title = paint.Title(t.family.name)
+	}
 	panel.Footnote = paint.Dim("counts are static, and PTX registers are virtual")
 	return panel
 }
 
-func (t *table) corner(hiddenColumns int) paint.Line {
-	corner := paint.Dim(style.Plural(len(t.shown), "function"))
+func (t *Table) corner(hiddenColumns int) paint.Line {
+	corner := paint.Dim(style.Plural(len(t.chosen), "function"))
+	switch {
+	case t.family.name != "":
+		corner = paint.Dim(style.Plural(len(t.chosen), "instance"))
+	case len(t.lines) == 1 && len(t.chosen) > 1:
+		corner = paint.Dim("1 family of ").Join(corner)
+	case len(t.lines) < len(t.chosen):
+		corner = paint.Dim(style.Count(len(t.lines)) + " families of ").Join(corner)
+	}
 	if t.filter != "" {
 		corner = corner.Add(paint.Faint, " with ").Add(paint.Accent, t.filter)
 	}
@@ -53,7 +72,7 @@ func (t *table) corner(hiddenColumns int) paint.Line {
 	return corner
 }
 
-func (t *table) tag(r *figure.Row) paint.Line {
+func (t *Table) tag(r *figure.Row) paint.Line {
 	return code.ModuleTag(t.host.Workspace().Modules, t.rows().slots[r.Module])
 }
 
@@ -64,16 +83,8 @@ func sum(values []int) (total int) {
 	return total
 }
 
-// longestName looks only at the first rows, since a long list has long names too.
-func (t *table) longestName() (width int) {
-	for _, r := range t.shown[:min(len(t.shown), 200)] {
-		width = max(width, len(t.host.Names().Function(r.Function))+t.tag(r).Width()+3)
-	}
-	return width
-}
-
 // scrollColumns brings the cursor's column into a width, and returns the end of those that fit.
-func (t *table) scrollColumns(width int) (end int) {
+func (t *Table) scrollColumns(width int) (end int) {
 	at := max(slices.Index(t.columns, t.column), 0)
 	for t.left = min(t.left, at); t.left < at && sum(t.widths[t.left:at+1]) > width; {
 		t.left++
@@ -84,7 +95,7 @@ func (t *table) scrollColumns(width int) (end int) {
 	return end
 }
 
-func (t *table) headings(nameWidth, end int) (groups, headings paint.Line) {
+func (t *Table) headings(nameWidth, end int) (groups, headings paint.Line) {
 	heading := func(c *figure.Column, text string) paint.Line {
 		if t.sorted && t.sortBy == c && t.reverse {
 			text = "▴" + text
@@ -97,7 +108,7 @@ func (t *table) headings(nameWidth, end int) (groups, headings paint.Line) {
 		return paint.Title(text)
 	}
 	groups = paint.Line(nil).Fit(nameWidth)
-	headings = heading(nil, "function").Indent(1).Fit(nameWidth)
+	headings = heading(nil, t.names.heading(nameWidth)).Indent(1).Fit(nameWidth)
 	t.edges = []int{nameWidth}
 	for i := t.left; i < end; i++ {
 		c := t.columns[i]
@@ -117,22 +128,12 @@ func (t *table) headings(nameWidth, end int) (groups, headings paint.Line) {
 	return groups, headings
 }
 
-func (t *table) rowLine(i, nameWidth, end int) paint.Line {
-	r := t.shown[i]
-	nameStyle := paint.Plain
-	if r.Function.Kind != model.Entry {
-		nameStyle = paint.Faint
-	}
-	tag := t.tag(r)
-	if tag.String() == r.Module.Target() && nameWidth < 36 && t.repeated[r.Function.Name] == 1 {
-		tag = nil // the last rows of the pane tell it
-	}
-	name := t.names.Of(r.Function, nameWidth-tag.Width()-2)
-	line := paint.Between(paint.Text(nameStyle, " "+name), tag, nameWidth).Fit(nameWidth)
+func (t *Table) rowLine(i, nameWidth, end int) paint.Line {
+	line := t.names.draw(t.lines[i], nameWidth).Fit(nameWidth)
 	for j := t.left; j < end; j++ {
 		c := t.columns[j]
 		text, s := "", cellStyle(c)
-		if value, known := c.Value(r); known && value == 0 {
+		if _, value, known := c.Range(t.lines[i]); known && value == 0 {
 			text, s = "·", paint.Frame
 		} else if known {
 			text = style.Count(value)
@@ -158,14 +159,20 @@ func cellStyle(c *figure.Column) paint.Style {
 }
 
 // cellNote spells out the cursor's function and column.
-func (t *table) cellNote(width int) []paint.Row {
+func (t *Table) cellNote(width int) []paint.Row {
 	r := t.current()
 	if r == nil {
 		return nil
 	}
 	help := "32, 64, 128 are bits a thread moves. enter on a figure lists instructions."
+	if _, byArguments := t.names.(*argumentNames); byArguments {
+		help = "The template arguments that differ: <1.2> is the second within the first."
+	}
 	if t.column != nil {
 		help = t.column.Help
+	}
+	if l := t.lines[t.Row]; l.isFamily() {
+		return t.familyNote(l)
 	}
 	name := r.Function.Names().Full
 	if t.host.Names().Raw {
@@ -175,4 +182,14 @@ func (t *table) cellNote(width int) []paint.Row {
 		{Line: paint.Between(paint.Text(paint.Symbol, " "+name), t.tag(r), width)},
 		{Line: paint.Dim(" " + help)},
 	}
+}
+
+func (t *Table) familyNote(l line) []paint.Row {
+	help := "Each figure is the most of any instance. enter lists them."
+	if t.column != nil {
+		least, most, _ := t.column.Range(l)
+		help = "From " + style.Count(least) + " to " + style.Count(most) + ": " + t.column.Help
+	}
+	name := paint.Text(paint.Symbol, " "+family.Name(l[0].Function)).Add(paint.Faint, "  "+style.Plural(len(l), "instance"))
+	return []paint.Row{{Line: name}, {Line: paint.Dim(" " + help)}}
 }

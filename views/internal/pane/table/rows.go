@@ -3,12 +3,12 @@ package table
 import (
 	"cmp"
 	"context"
-	"slices"
 	"strings"
 
 	"ptxview/model"
 	"ptxview/model/figure"
 	"ptxview/model/stats"
+	"ptxview/search"
 	"ptxview/views/internal/task"
 	"ptxview/views/internal/workspace"
 )
@@ -87,9 +87,9 @@ func (r *rows) measure(w *workspace.Workspace, changed func()) {
 	})
 }
 
-// hasWords reports whether a function's name holds each of some words in lower case.
-func (r *rows) hasWords(f *model.Function, words []string) bool {
-	if len(words) == 0 {
+// hasWords reports whether a function's name is one that some words keep.
+func (r *rows) hasWords(f *model.Function, words search.Words) bool {
+	if words.IsEmpty() {
 		return true
 	}
 	if r.folded == nil {
@@ -98,5 +98,5 @@ func (r *rows) hasWords(f *model.Function, words []string) bool {
 	if r.folded[f] == "" {
 		r.folded[f] = strings.ToLower(f.Names().Full + " " + f.Name)
 	}
-	return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(r.folded[f], word) })
+	return words.HeldBy(r.folded[f])
 }

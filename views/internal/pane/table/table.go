@@ -1,13 +1,14 @@
-// Package table is the kernel table: a row for each function, and a cursor on one cell.
+// Package table is the kernel table: a line for each function or family, and a cursor on one cell.
 package table
 
 import (
 	"slices"
 	"strings"
 
-	"ptxview/model"
+	"ptxview/model/family"
 	"ptxview/model/figure"
 	"ptxview/model/stats"
+	"ptxview/search"
 	"ptxview/views/internal/code"
 	"ptxview/views/internal/pane"
 	"ptxview/views/internal/widget"
@@ -22,16 +23,19 @@ type Host interface {
 	Escape()
 }
 
-type table struct {
+// Table is the pane.
+type Table struct {
 	widget.Window
 	host        Host
 	showProfile func()
 	opened      bool // nothing is measured before it is first opened
 
 	all, chosen []*figure.Row // in the input's order: before and after the filter
-	shown       []*figure.Row
-	names       code.Distinctions
-	repeated    map[string]int // how many of the rows that show have each name
+	lines       []line
+	names       namer
+	family      openFamily
+	toggled     bool // see isGathered
+	anchor      int  // the line where a range starts, or noRange
 
 	columns []*figure.Column
 	widths  []int
@@ -45,16 +49,22 @@ type table struct {
 	filter  string
 }
 
-// New returns the table's keys. showProfile answers enter on a figure that has no instructions behind it.
-func New(host Host, showProfile func()) pane.Feature {
-	t := &table{host: host, showProfile: showProfile}
-	shows := pane.Is[*table]
+// New returns the table. showProfile answers enter on a figure that has no instructions behind it.
+func New(host Host, showProfile func()) *Table {
+	return &Table{host: host, showProfile: showProfile, anchor: noRange}
+}
+
+// Feature returns its keys.
+func (t *Table) Feature() pane.Feature {
+	shows := pane.Is[*Table]
 	return pane.Feature{
 		Actions: []pane.Action{
 			pane.Finding.On("/", "Filter the table by name", t.askFilter).Only(shows).Hinted(4, "filter", nil),
 			pane.Showing.On("t", "The kernel table", t.toggle).
 				About("stats loads vectorised f64 local tensor").Hinted(8, "table", pane.Mode.InCode),
 			pane.Showing.On("s", "Sort the table by the column", t.SortByCursor).Only(shows).Hinted(3, "sort", nil),
+			pane.Showing.On("z", "Gather or spread the table's families", t.toggleFamilies).Only(shows).About("template instances"),
+			pane.Taking.On("v", "Start or drop a range of rows", t.toggleRange).Only(shows),
 		},
 		Follow: func(change pane.Change) {
 			if t.opened && change.Has(pane.Modules|pane.Figures|pane.Spelling) {
@@ -64,27 +74,36 @@ func New(host Host, showProfile func()) pane.Feature {
 	}
 }
 
-func (t *table) toggle() {
-	if pane.Is[*table](t.host.Mode()) {
+func (t *Table) toggle() {
+	if pane.Is[*Table](t.host.Mode()) {
+		for t.Escape() { // a range, a family and a filter
+		}
 		t.host.Escape()
 		return
+	}
+	f := t.host.Cursor().Sheet.Function()
+	if t.family.name != "" && (f == nil || family.Name(f) != t.family.name) {
+		t.closeFamily()
 	}
 	if !t.opened {
 		t.opened = true
 		t.arrange()
 	}
-	f := t.host.Cursor().Sheet.Function()
-	t.Jump(max(slices.IndexFunc(t.shown, func(r *figure.Row) bool { return r.Function == f }), 0))
+	t.jumpTo(f)
 	t.host.ShowReport(t)
 }
 
-func (t *table) Reopen() { t.host.ReplaceReport(t) }
+// Reopen implements [pane.Reopener].
+func (t *Table) Reopen() { t.host.ReplaceReport(t) }
 
-func (t *table) rows() *rows { return workspace.Local[rows](t.host.Workspace()) }
+func (t *Table) rows() *rows { return workspace.Local[rows](t.host.Workspace()) }
 
 // arrange gathers the rows, and picks and sizes the columns.
-func (t *table) arrange() {
+func (t *Table) arrange() {
 	t.all = t.rows().gather(t.host.Workspace(), t.arrange)
+	if t.family.name != "" {
+		t.all = slices.DeleteFunc(t.all, func(r *figure.Row) bool { return family.Name(r.Function) != t.family.name })
+	}
 	t.columns, t.widths = stats.Columns.Shown(t.all), nil
 	// Nobody has asked for the worked-out columns, so they take room only if they have something to say.
 	t.columns = slices.DeleteFunc(t.columns, func(c *figure.Column) bool { return c.Kind == figure.WorkedOut && c.IsZero(t.all) })
@@ -117,7 +136,7 @@ func prominence(c *figure.Column) int {
 }
 
 // widenForGroups makes room for each heading that spans columns.
-func (t *table) widenForGroups() {
+func (t *Table) widenForGroups() {
 	for first := 0; first < len(t.columns); {
 		end, width := first, 0
 		for ; end < len(t.columns) && t.columns[end].Group == t.columns[first].Group; end++ {
@@ -129,75 +148,90 @@ func (t *table) widenForGroups() {
 }
 
 // choose filters and sorts the rows, and keeps the cursor on its function.
-func (t *table) choose() {
-	current, words, rows := t.current(), strings.Fields(strings.ToLower(t.filter)), t.rows()
+func (t *Table) choose() {
+	current, count, words, rows := t.current(), len(t.lines), search.ParseWords(t.filter), t.rows()
 	t.chosen = slices.DeleteFunc(slices.Clone(t.all), func(r *figure.Row) bool { return !rows.hasWords(r.Function, words) })
 	t.sort()
-	t.names = t.host.Names().Distinguish(len(t.shown), func(i int) *model.Function { return t.shown[i].Function })
-	t.repeated = map[string]int{}
-	for _, r := range t.shown {
-		t.repeated[r.Function.Name]++
+	t.names = newFunctionNames(t.lines, t.host.Names(), t.tag)
+	if t.family.name != "" && !t.host.Names().Raw {
+		if arguments := newArgumentNames(t.chosen, t.tag); arguments != nil {
+			t.names = arguments
+		}
 	}
-	isCurrent := func(r *figure.Row) bool { return current != nil && r.Function == current.Function }
-	if i := slices.IndexFunc(t.shown, isCurrent); i >= 0 && t.Row > 0 {
+	i := slices.IndexFunc(t.lines, func(l line) bool { return current != nil && l.has(current.Function) })
+	if count != len(t.lines) || i != t.Row {
+		t.anchor = noRange // Its lines are others now.
+	}
+	if i >= 0 && t.Row > 0 {
 		t.Top, t.Row = t.Top+i-t.Row, i
 	}
-	t.MoveBy(0, len(t.shown))
+	t.MoveBy(0, len(t.lines))
 }
 
-func (t *table) sort() {
-	t.shown = slices.Clone(t.chosen)
+func (t *Table) sort() {
+	rows := slices.Clone(t.chosen)
 	switch names := t.host.Names(); {
 	case !t.sorted:
-		return
 	case t.sortBy == nil:
-		slices.SortStableFunc(t.shown, func(a, b *figure.Row) int {
+		slices.SortStableFunc(rows, func(a, b *figure.Row) int {
 			return strings.Compare(names.Function(a.Function), names.Function(b.Function))
 		})
 	default:
-		t.sortBy.Sort(t.shown)
+		t.sortBy.Sort(rows)
 	}
+	t.lines = t.linesOf(rows)
 	if t.reverse {
-		slices.Reverse(t.shown)
+		slices.Reverse(t.lines)
 	}
 }
 
-func (t *table) SortByCursor() {
+// SortByCursor implements [pane.Tabular].
+func (t *Table) SortByCursor() {
 	t.reverse = t.sorted && t.sortBy == t.column && !t.reverse
-	t.sorted, t.sortBy, t.Row = true, t.column, 0
+	t.sorted, t.sortBy, t.Row, t.anchor = true, t.column, 0, noRange
 	t.sort()
 }
 
-func (t *table) setFilter(text string) {
+func (t *Table) setFilter(text string) {
 	t.filter, t.Row = strings.TrimSpace(text), 0
 	t.choose()
 }
 
-func (t *table) askFilter() {
-	p := t.host.Ask("Filter", "words in a function's name")
+func (t *Table) askFilter() {
+	p := t.host.Ask("Filter", "words in a function's name; !word leaves out")
 	p.Changed = t.setFilter
 	p.Cancelled = func() { t.setFilter("") }
 	p.Accepted = func(string) { p.Close() }
 	p.SetText(t.filter)
 }
 
-// Escape clears the filter.
-func (t *table) Escape() bool {
-	if t.filter == "" {
+// Escape drops the range, or else closes the family, or else clears the filter.
+func (t *Table) Escape() bool {
+	switch {
+	case t.anchor != noRange:
+		t.anchor = noRange
+	case t.family.name != "":
+		stays := !t.family.fromSearch
+		t.closeFamily()
+		return stays
+	case t.filter != "":
+		t.setFilter("")
+	default:
 		return false
 	}
-	t.setFilter("")
 	return true
 }
 
-func (t *table) current() *figure.Row {
-	if t.Row >= len(t.shown) {
+// current returns the cursor's row, or of a family the first.
+func (t *Table) current() *figure.Row {
+	if t.Row >= len(t.lines) {
 		return nil
 	}
-	return t.shown[t.Row]
+	return t.lines[t.Row][0]
 }
 
-func (t *table) Place() (workspace.Place, bool) {
+// Place implements [pane.Placer].
+func (t *Table) Place() (workspace.Place, bool) {
 	r := t.current()
 	if r == nil {
 		return workspace.Nowhere, false
@@ -205,9 +239,11 @@ func (t *table) Place() (workspace.Place, bool) {
 	return workspace.PlaceOf(t.rows().slots[r.Module], r.Function.Extent), true
 }
 
-func (t *table) Move(rows int) { t.MoveBy(rows, len(t.shown)) }
+// Move implements [pane.Pane].
+func (t *Table) Move(rows int) { t.MoveBy(rows, len(t.lines)) }
 
-func (t *table) Sideways(step int) {
+// Sideways moves to another column.
+func (t *Table) Sideways(step int) {
 	if i := slices.Index(t.columns, t.column) + step; i < 0 {
 		t.column = nil
 	} else if i < len(t.columns) {
@@ -216,7 +252,7 @@ func (t *table) Sideways(step int) {
 }
 
 // Click on a heading sorts by it.
-func (t *table) Click(x, y int) bool {
+func (t *Table) Click(x, y int) bool {
 	before := t.column
 	if i, _ := slices.BinarySearch(t.edges, x+1); i == 0 {
 		t.column = nil
@@ -227,14 +263,16 @@ func (t *table) Click(x, y int) bool {
 		t.SortByCursor()
 		return false
 	}
-	return t.ClickRow(y-headRows, len(t.shown)) && t.column == before
+	return t.ClickRow(y-headRows, len(t.lines)) && t.column == before
 }
 
-// Enter goes to the function, or lists the instructions behind the figure.
-func (t *table) Enter() {
+// Enter opens a family, goes to the function, or lists the instructions behind the figure.
+func (t *Table) Enter() {
 	at, ok := t.Place()
 	switch c := t.column; {
 	case !ok:
+	case t.lines[t.Row].isFamily():
+		t.enterFamily(openFamily{name: family.Name(t.current().Function), outerFilter: t.filter}, t.filter)
 	case c == nil:
 		t.host.GoTo(at)
 	case t.openedByAFeature(c, at):
@@ -252,6 +290,6 @@ func (t *table) Enter() {
 	}
 }
 
-func (t *table) openedByAFeature(c *figure.Column, at workspace.Place) bool {
+func (t *Table) openedByAFeature(c *figure.Column, at workspace.Place) bool {
 	return slices.ContainsFunc(t.host.Features(), func(f pane.Feature) bool { return f.OpenFigure != nil && f.OpenFigure(c, at) })
 }

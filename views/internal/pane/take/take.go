@@ -20,9 +20,11 @@ type Host interface {
 	pane.Inputs
 	pane.Footer
 	pane.Navigator
-	Mode() pane.Mode
+	pane.Registry
 	FocusedPane() pane.Pane
 	MainPane() pane.Pane
+	Mode() pane.Mode
+	Matches() *pane.Matches
 }
 
 // Outlets is where a selection can go.
@@ -42,51 +44,34 @@ type taker struct {
 // New returns the keys. reading returns what the inspector says, or nil.
 func New(host Host, outlets Outlets, reading func() *widget.Reading) pane.Feature {
 	t := taker{outlets, host, reading}
-	on := func(key, name string, use func(*pane.Selection)) pane.Action {
-		return pane.Taking.On(key, name, func() { t.withSelection(use) })
+	on := func(key, name string, use func([]*pane.Selection)) pane.Action {
+		return pane.Taking.On(key, name, func() { t.withSelections(use) })
 	}
-	export := on("e", "Export the selection as JSON", t.export).Hinted(9, "export", nil)
+	export := on("e", "Export the selection, or a slice", t.export).About("json ptx save").Hinted(9, "export", nil)
 	if outlets.Pick != nil {
 		export = export.Hinted(-1, "pick and quit", nil)
 	}
 	return pane.Feature{Actions: []pane.Action{
 		export,
-		on("y", "Copy the selection as text", func(s *pane.Selection) { t.copy(s, "text", s.Text) }),
-		on("Y", "Copy the selection as JSON", func(s *pane.Selection) { t.copy(s, "JSON", s.JSON) }),
+		on("y", "Copy the selection as text", func(s []*pane.Selection) { t.copy(s[0], "text", s[0].Text) }),
+		on("Y", "Copy the selection as JSON", func(s []*pane.Selection) { t.copy(s[0], "JSON", s[0].JSON) }),
 		pane.Taking.On("", "Copy as Markdown", t.share).About("share pull request"),
 	}}
 }
 
-// withSelection runs use on what is selected, once it has all come or its pipe has gone quiet.
-func (t taker) withSelection(use func(*pane.Selection)) {
-	if at := t.host.Here(); at == workspace.Nowhere && !t.host.CanShow(at) {
+// withSelections runs use on what could be taken, once the first has all come or its pipe has gone quiet.
+func (t taker) withSelections(use func([]*pane.Selection)) {
+	if at := t.host.Here(); at == workspace.Nowhere && len(t.selections()) == 0 && !t.host.CanShow(at) {
 		return
 	}
 	t.host.Await(func(last bool) bool {
-		s := t.selection()
-		if s == nil || s.Unfinished && !last && !t.host.Workspace().Stalled {
+		all := t.selections()
+		if len(all) == 0 || all[0].Unfinished && !last && !t.host.Workspace().Stalled {
 			return false
 		}
-		use(s)
+		use(all)
 		return true
 	})
-}
-
-// selection asks the focused pane and the main one, and otherwise takes the sheet that the user is at.
-func (t taker) selection() *pane.Selection {
-	for _, p := range []pane.Pane{t.host.FocusedPane(), t.host.MainPane()} {
-		if selector, ok := p.(pane.Selector); ok {
-			if s := selector.Selection(); s != nil {
-				return s
-			}
-		}
-	}
-	w, at := t.host.Workspace(), t.host.Here()
-	if !w.Has(at) {
-		return nil
-	}
-	sheet := w.SheetAt(at)
-	return pane.SelectItems(sheet.Module, sheet.Items())
 }
 
 // taken says what was done with a selection.
