@@ -13,6 +13,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"ptxview/model/profile"
 )
 
 // Origin says where a module's text came from.
@@ -26,6 +28,7 @@ type Origin struct {
 	Cache    *CacheEntry // set for a kernel in a Triton cache
 	Folder   string      // the folder that the user named, if Input was found in one
 	Build    *Build      // set where a binary or its dump records it
+	Profile  profile.PTX // set for a module in a profiler's report
 	Marked   bool        // the input starts with a byte-order mark, which its text leaves out
 }
 
@@ -90,7 +93,7 @@ type SourceFile struct {
 	Index int
 	Path  string
 	Size  int64 // in bytes, or 0 if the compiler did not record it
-	Line  int
+	Line  int   // 0 for a file that only a report's line table names
 }
 
 // Bare returns a module with only this one's place and targets, to keep for messages

@@ -11,10 +11,10 @@ import (
 
 // A package may import only those before it here, and its own internal ones.
 var layers = []string{
-	"internal", "model/isa", "model", "model/scope", "model/source", "model/layout", "model/internal", "model/flow",
+	"internal", "model/isa", "model/profile", "model", "model/scope", "model/source", "model/layout", "model/internal", "model/flow",
 	"model/analysis", "model/family", "model/param", "model/slice",
 	"model/figure", "model/warp", "model/explain", "model/occupancy", "model/check",
-	"model/sass", "model/pressure", "model/ptxas", "model/stats",
+	"model/sass", "model/ncu", "model/pressure", "model/ptxas", "model/stats",
 	"model/export", "model/diff", "search/query", "search/guard", "search", "parser", "views", "cmd",
 }
 

@@ -43,6 +43,15 @@ func (f File) Section(name string) (elffile.Section, bool) {
 	return f.Sections[i], true
 }
 
+// Place returns where a symbol is in its section. In a cubin that was copied from the GPU its
+// value is an address instead. That is then returned too, and is otherwise 0.
+func (f File) Place(s elffile.Symbol) (offset, address uint64) {
+	if int(s.Shndx) < len(f.Sections) && s.Value > f.Sections[s.Shndx].Size {
+		return 0, s.Value
+	}
+	return s.Value, 0
+}
+
 // kernelFlag marks a kernel in the "other" byte of its symbol.
 const kernelFlag = 0x10
 
@@ -79,13 +88,20 @@ type PTX struct {
 // section then has a number, which keeps it apart from theirs.
 func (p PTX) Relocatable() bool { return p.Section != ptxSection }
 
+func holdsPTX(s elffile.Section) bool {
+	return (s.Name == ptxSection || strings.HasPrefix(s.Name, ptxSection+".")) && s.Size > 0
+}
+
+// HasPTX reports whether [File.PTX] has anything to return.
+func (f File) HasPTX() bool { return slices.ContainsFunc(f.Sections, holdsPTX) }
+
 // PTX returns the modules that the cubin was made from: none without line information,
 // and several after linking.
 func (f File) PTX() ([]PTX, error) {
 	var modules []PTX
 	var end uint64
 	for _, s := range f.Sections {
-		if s.Name != ptxSection && !strings.HasPrefix(s.Name, ptxSection+".") || s.Size == 0 {
+		if !holdsPTX(s) {
 			continue
 		}
 		// Sections that overlap would multiply the text.

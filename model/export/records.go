@@ -57,7 +57,9 @@ func moduleRecordOf(s Selection) (moduleRecord, error) {
 		record.Triton = &cacheEntry{c.Hash, m.Modified, c.Warps, c.Stages, c.SharedBytes}
 	}
 	for _, f := range m.Files {
-		record.Files = append(record.Files, file{f.Index, f.Path, f.Line})
+		if f.Line > 0 {
+			record.Files = append(record.Files, file{f.Index, f.Path, f.Line})
+		}
 	}
 	for _, item := range s.Items {
 		for _, v := range item.Variables {

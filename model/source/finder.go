@@ -12,6 +12,7 @@ import (
 
 	"ptxview/internal/untrusted"
 	"ptxview/model"
+	"ptxview/model/profile"
 )
 
 // A path in PTX can name anything, so what is read and kept is bounded.
@@ -62,6 +63,7 @@ type request struct {
 	input, folder string // the module's
 	path          string
 	size          int64 // that the file must have, or 0
+	report        *profile.Report
 }
 
 type outcome struct {
@@ -69,7 +71,8 @@ type outcome struct {
 	err  error
 }
 
-// Open reads the file that a module names by path. It looks under each of Dirs,
+// Open reads the file that a module names by path. A copy in the module's report comes
+// first. Then it looks under each of Dirs,
 // then at the path itself, then beside the module's input. In a folder it tries
 // each suffix of the path, from the longest, since sources move between
 // machines. The error wraps [fs.ErrNotExist] when there is no such file.
@@ -79,6 +82,9 @@ func (f *Finder) Open(m *model.Module, path string) (*File, error) {
 	key := request{input: m.Input, folder: m.Folder, path: path}
 	if i := slices.IndexFunc(m.Files, func(file model.SourceFile) bool { return file.Path == path }); i >= 0 {
 		key.size = m.Files[i].Size
+	}
+	if m.Profile.Binary != nil {
+		key.report = m.Profile.Report
 	}
 	result, ok := f.found[key]
 	if !ok {
@@ -143,7 +149,10 @@ func (f *Finder) policy(r request) untrusted.Policy {
 // readFirst returns the first candidate that can be read, or else the first
 // reason that is more than "not there".
 func (f *Finder) readFirst(r request) (*File, error) {
-	var refusal error
+	file, refusal := imported(r.report, r.path)
+	if file != nil {
+		return file, nil
+	}
 	policy := f.policy(r)
 	for _, c := range f.candidates(r) {
 		data, err := policy.Read(c.path)

@@ -26,6 +26,9 @@ type run struct {
 // Locate reads the .loc directives of a body. The module must be whole, since
 // most compilers write the .file directives at its end.
 func Locate(m *model.Module, body *model.Body) *Map {
+	if m.Profile.Binary != nil {
+		return locateProfiled(m.Profile, body)
+	}
 	reader := newLocReader(m, body)
 	var runs []run
 	for i := range body.Statements {

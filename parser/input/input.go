@@ -41,6 +41,11 @@ type Options struct {
 	Compiler *compile.Compiler
 	// StayInside makes a link that leads out of its named folder a gap.
 	StayInside bool
+	// Launched, if set, hears of each launch in a profiler's report as it is read, and reports
+	// whether to go on. Picks, if set, leaves some out by name. OnlyLaunches leaves out a report's modules.
+	Launched     func(Launch) bool
+	Picks        func(kernel string) bool
+	OnlyLaunches bool
 	// Progress, if set, is kept up to date.
 	Progress *Progress
 }

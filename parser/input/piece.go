@@ -28,11 +28,12 @@ type piece struct {
 
 // A module is PTX from a binary.
 type module struct {
-	text   []byte
-	target string
-	build  *model.Build
-	digest ptxtext.Digest // only of one that may repeat another
-	linked bool           // it may be the copy of one in another object
+	text    []byte
+	target  string
+	build   *model.Build
+	digest  ptxtext.Digest // only of one that may repeat another
+	linked  bool           // it may be the copy of one in another object
+	section string         // of the cubin that it is in, if any
 }
 
 // opened reports whether the piece's bytes are looked at.
@@ -120,7 +121,7 @@ func modulesIn(opened *cubin.File) (modules []module, sound bool) {
 	options, recorded := opened.Options()
 	for _, one := range kept {
 		m := copyOf(one.Text)
-		m.linked = one.Relocatable()
+		m.linked, m.section = one.Relocatable(), one.Section
 		switch gpu := cubin.Target(&opened.Header); {
 		case recorded && !model.MatchesArch(m.target, gpu):
 			m.build = &model.Build{Options: append([]string{"-arch=" + gpu}, options...)}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"ptxview/internal/lazy"
+	"ptxview/parser/input/internal/ncurep"
 	"ptxview/parser/input/internal/ptxtext"
 )
 
@@ -54,7 +55,7 @@ func sniff(f file, a *allowance, thorough bool) (finding, error) {
 	switch {
 	case err != nil:
 		return nothing, err
-	case isPacked(stream.head):
+	case isPacked(stream.head), ncurep.Recognize(stream.head):
 		return packed, nil
 	}
 	return sniffText(toUTF8(stream.Reader), thorough)

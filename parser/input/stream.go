@@ -17,6 +17,7 @@ import (
 
 	"ptxview/model"
 	"ptxview/parser/input/internal/bundle"
+	"ptxview/parser/input/internal/ncurep"
 	"ptxview/parser/internal/spool"
 )
 
@@ -85,6 +86,8 @@ func (in *intake) read(f file, c content) {
 	switch {
 	case err != nil:
 		in.fail(f.origin, err)
+	case ncurep.Recognize(stream.head):
+		in.report(f, stream.Reader)
 	case !isPacked(stream.head):
 		text := &Text{Origin: f.origin, File: cmp.Or(f.library, f.path)}
 		text.Marked = isMarked(stream.head)

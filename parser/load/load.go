@@ -26,6 +26,10 @@ type Request struct {
 	// Progress, if set, is kept up to date.
 	Progress *input.Progress
 
+	// Launched, if set, hears of each selected launch in a profiler's report as it is read. A
+	// report's modules then come before their launches, and otherwise after the last.
+	Launched func(input.Launch)
+
 	// Thorough is for an answer about the whole input. It costs time: the reading
 	// also looks into machine code and other files, so that its gaps are complete.
 	Thorough bool
@@ -91,6 +95,10 @@ func (r Request) start() *reading {
 		Compiler:   r.Compiler,
 		StayInside: r.StayInside,
 		Thorough:   r.Thorough,
+		Picks:      r.Selection.hasKernel,
+	}
+	if r.Launched != nil {
+		run.options.Launched = func(l input.Launch) bool { r.Launched(l); return true }
 	}
 	if r.Thorough {
 		run.survey = newSurvey(r.Selection)
@@ -138,10 +146,15 @@ func (r *reading) finish() []error {
 func parse(ctx context.Context, text *input.Text, options parser.Options) iter.Seq2[*model.Module, error] {
 	options.Origin = text.Origin
 	options.FirstIndex = text.Index
+	isProfiled := text.Profile.Binary != nil
+	options.Partial = options.Partial && !isProfiled
 	return func(yield func(*model.Module, error) bool) {
 		for m, err := range parser.Modules(ctx, text, options) {
 			if err != nil && !errors.As(err, new(*input.Error)) {
 				err = &input.Error{Input: text.Input, Member: text.Member, Err: err}
+			}
+			if err == nil && isProfiled {
+				addLineInfo(m)
 			}
 			if err == nil && !text.Embedded {
 				text.Modules = m.Index - text.Index + 1

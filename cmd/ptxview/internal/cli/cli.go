@@ -115,6 +115,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.exportCommand(),
 		a.extractCommand(),
 		a.grepCommand(),
+		a.hotCommand(),
 		a.occupancyCommand(),
 		a.sassCommand(),
 		a.searchCommand(),

@@ -1,0 +1,60 @@
+package source
+
+import (
+	"fmt"
+
+	"ptxview/model"
+	"ptxview/model/profile"
+)
+
+// LocationOf returns the location for a position in a profiler's report, or nil for nil.
+func LocationOf(at *profile.Position) *Location {
+	var chain []*Location
+	for ; at != nil && len(chain) <= maxInlining; at = at.Caller {
+		chain = append(chain, &Location{Line: Line{at.File, at.Line}, Column: at.Column, inLibrary: isLibraryCached(at.File)})
+	}
+	for i := len(chain) - 1; i > 0; i-- {
+		chain[i-1].inlineAt(chain[i])
+	}
+	if chain == nil {
+		return nil
+	}
+	return chain[0]
+}
+
+// locateProfiled is [Locate] for a module from a report, which has no .loc left.
+func locateProfiled(ptx profile.PTX, body *model.Body) *Map {
+	var runs []run
+	var latest *profile.Position
+	for i := range body.Statements {
+		s := &body.Statements[i]
+		if at := ptx.Position(s.Line); s.Kind == model.Instruction && at != latest {
+			latest = at
+			runs = append(runs, run{start: int32(i), location: LocationOf(at)})
+		}
+		if len(runs) > 0 {
+			last := &runs[len(runs)-1]
+			last.end = int32(i + 1)
+			if s.Kind == model.Instruction {
+				last.instructions++
+			}
+		}
+	}
+	return &Map{body, runs}
+}
+
+// imported reads a file that a report holds. It returns nil for one that it does not.
+func imported(report *profile.Report, path string) (*File, error) {
+	if report == nil || report.Source(path) == nil {
+		return nil, nil
+	}
+	kept := report.Source(path)
+	if kept.Size() > maxFileBytes {
+		return nil, fmt.Errorf("%s in the report is past the limit of %d MiB", path, maxFileBytes>>20)
+	}
+	text, err := profile.ReadAll(kept)
+	if err != nil {
+		return nil, err
+	}
+	return &File{Path: path, Lines: linesOf(text)}, nil
+}
