@@ -14,6 +14,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"ptxview/testdata/fixture"
+	"ptxview/testdata/fixture/madeup"
 )
 
 var schemaPath = filepath.Join(fixture.Sample(".."), "docs", "schema.json")
@@ -102,7 +103,8 @@ func TestSchemaHoldsForEveryKindOfInput(t *testing.T) {
 				"copy.json": `{"num_warps": 4, "num_stages": 3, "shared": 0}`,
 			})}
 		},
-		"reports": func(t *testing.T) []string { return []string{fixture.Shared(t, "reports")} },
+		"profiles": func(t *testing.T) []string { return []string{madeup.Write(t, t.TempDir())} },
+		"reports":  func(t *testing.T) []string { return []string{fixture.Shared(t, "reports")} },
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -145,6 +147,14 @@ func TestSchemaHoldsForTheOtherCommands(t *testing.T) {
 	conforms(t, "explain", statements, "explain", "-", "--arch", "sm_75")
 }
 
+func TestSchemaHoldsForLaunches(t *testing.T) {
+	t.Parallel()
+	folder := madeup.Write(t, t.TempDir())
+	conforms(t, "hot", "", "hot", folder)
+	conforms(t, "hot", "", "hot", folder, "--by", "source")
+	refusesOtherMembers(t, "diff", conforms(t, "diff", "", "diff", folder+"/run.ncu-rep", folder+"/mixed.ncu-rep"))
+}
+
 func TestSchemaHoldsWithTheAssembler(t *testing.T) {
 	t.Parallel()
 	assembler := "--ptxas-path=" + fixture.Tool(t, "ptxas")
@@ -168,6 +178,7 @@ func TestSchemaRefusesAnUndescribedMember(t *testing.T) {
 	for definition, variants := range readers {
 		commands[definition] = append(slices.Clone(variants[len(variants)-1]), before)
 	}
+	commands["hot"] = []string{"hot", madeup.Write(t, t.TempDir()) + "/run.ncu-rep"}
 	commands["search"] = []string{"search", "ld", before}
 	got := append(slices.Collect(maps.Keys(commands)), "sass") // which needs the assembler, and has its test above
 	slices.Sort(got)

@@ -9,6 +9,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"ptxview/testdata/fixture"
+	"ptxview/testdata/fixture/madeup"
 )
 
 func TestMain(m *testing.M) {
@@ -16,7 +17,8 @@ func TestMain(m *testing.M) {
 }
 
 // In a script, $SAMPLES is the project's testdata folder, and "exits CODE
-// COMMAND..." runs a command that must end with that exit code.
+// COMMAND..." runs a command that must end with that exit code. "reports" writes
+// those of package madeup.
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata/script",
@@ -25,7 +27,10 @@ func TestScripts(t *testing.T) {
 			env.Setenv("XDG_CACHE_HOME", env.WorkDir+"/.cache")
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"exits":   exits,
+			"reports": func(ts *testscript.TestScript, _ bool, _ []string) { madeup.Write(t, ts.Getenv("WORK")) },
+		},
 	})
 }
 

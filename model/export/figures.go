@@ -21,6 +21,7 @@ type Figures struct {
 	SharedBytes      *int64           `json:"shared_bytes,omitempty"`
 	LocalBytes       *int64           `json:"local_bytes,omitempty"`
 	Assembled        *Assembled       `json:"assembled,omitempty"`
+	Measured         Measured         `json:"measured,omitempty"`
 	Profile          []finding        `json:"profile,omitzero"`
 }
 
@@ -32,6 +33,7 @@ func FiguresOf(r *figure.Row) *Figures {
 		Place: PlaceOf(r.Module, f.Line), Name: f.Name, Demangled: f.Names().Full, Instance: InstanceOf(f),
 		Kind: f.Kind.String(), InstructionCount: f.InstructionCount,
 		Opcodes: map[string]int{}, Counts: map[string]int64{}, Loops: LoopsOf(written.Loops), Assembled: AssembledIn(r),
+		Measured: measuredIn(r),
 	}
 	for _, share := range stats.Mix(f) {
 		record.Opcodes[share.Opcode] = share.Count

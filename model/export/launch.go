@@ -4,6 +4,8 @@ import (
 	"math"
 
 	"ptxview/model"
+	"ptxview/model/figure"
+	"ptxview/model/ncu"
 	"ptxview/model/profile"
 )
 
@@ -55,6 +57,23 @@ func LaunchOf(origin model.Origin, l *profile.Launch) Launch {
 		record.Target = binary.Target
 		if len(binary.Modules) == 1 {
 			record.Module = new(binary.Modules[binary.FirstPTX().Section])
+		}
+	}
+	return record
+}
+
+// Measured is the record of the measured columns of a row, by their keys, with the number of the "launch".
+type Measured map[string]int64
+
+func measuredIn(r *figure.Row) Measured {
+	figures, ok := figure.Of[*ncu.Figures](r)
+	if !ok {
+		return nil
+	}
+	record := Measured{"launch": int64(figures.Launch.Index)}
+	for _, c := range ncu.Columns {
+		if value, known := c.Value(r); known {
+			record[c.Key] = value
 		}
 	}
 	return record

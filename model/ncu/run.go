@@ -7,9 +7,12 @@ package ncu
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 	"sort"
 
+	"ptxview/model"
+	"ptxview/model/analysis"
 	"ptxview/model/profile"
 )
 
@@ -139,4 +142,23 @@ func (r *Run) Hottest() []*Instruction {
 	return slices.SortedStableFunc(slices.Values(r.Instructions), func(a, b *Instruction) int {
 		return hotterFirst(&a.Counts, &b.Counts)
 	})
+}
+
+// In yields the statements of a function that have figures, in order. The first statement
+// on a line stands for all on it, and what sets the function up is tied to its brace.
+func (r *Run) In(f *analysis.Function) iter.Seq2[int, *Line] {
+	return func(yield func(int, *Line) bool) {
+		var last *Line
+		for i := range f.Body.Statements {
+			s := &f.Body.Statements[i]
+			line := r.At(f.Module.Profile, s.Line)
+			if line == nil || line == last || s.Kind != model.Instruction && len(f.Body.InstructionsOn(s.Line)) > 0 {
+				continue
+			}
+			last = line
+			if !yield(i, line) {
+				return
+			}
+		}
+	}
 }

@@ -21,12 +21,13 @@ func (s *SourceLine) Location() *source.Location {
 	return source.Group{Line: s.Line, Caller: s.Caller}.Location()
 }
 
-// Sources returns the source lines that have figures, the hottest first. Inlined code
-// counts where it is written, as it does in Nsight Compute.
+// Sources returns the source lines that have figures, the hottest first. Inlined code counts
+// where it is written, but that of a library's header counts at its call.
 func (r *Run) Sources() (lines []*SourceLine) {
 	found := map[source.Line]*SourceLine{}
+	var locator source.Locator
 	for _, in := range r.Instructions {
-		at := source.LocationOf(in.Source)
+		at := locator.Of(in.Source).Own()
 		if at == nil {
 			continue
 		}
@@ -52,8 +53,9 @@ func (r *Run) Sources() (lines []*SourceLine) {
 // SharesBySource returns the share of each source line, with that of what was inlined at it.
 func (r *Run) SharesBySource() map[source.Line]float64 {
 	shares, counted := map[source.Line]float64{}, map[source.Line]*Instruction{}
+	var locator source.Locator
 	for _, in := range r.Instructions {
-		for at := range source.LocationOf(in.Source).Chain() {
+		for at := range locator.Of(in.Source).Chain() {
 			// A line can be twice in one chain.
 			if counted[at.Line] != in {
 				counted[at.Line] = in

@@ -48,56 +48,61 @@ func samplesFor(c *profile.Counts, reason string) int64 {
 
 // awaited goes back from an instruction along the ways that were taken. A load holds a
 // scoreboard until it is done, so the search ends where an earlier wait has freed that.
+// A search for a barrier ends at the first on each way.
 func (r *Routine) awaited(waiter *Instruction, reason string, knowsExecuted bool) (found []*Instruction) {
-	m, start := r.machine(), int(waiter.Offset/instructionSize)
-	if start >= len(m.steps) {
-		return nil
-	}
-	if reason == atBarrier {
-		return r.barrierBefore(start)
-	}
-	if reason != longScoreboard && reason != shortScoreboard {
-		return nil
-	}
 	type visit struct {
 		index int
 		open  uint8 // the scoreboards that are still looked for
 	}
-	queue, seen := []visit{{start, m.steps[start].waits}}, map[int]uint8{}
-	// The wait of a DEPBAR is charged to what follows it.
-	if start > 0 && m.steps[start-1].class == dependency {
-		queue = append(queue, visit{start - 1, m.steps[start-1].waits})
+	m, start := r.machine(), int(waiter.Offset/instructionSize)
+	var queue []visit
+	switch {
+	case start >= len(m.steps):
+	case reason == atBarrier:
+		queue = []visit{{start, 1}}
+	case reason == longScoreboard || reason == shortScoreboard:
+		queue = []visit{{start, m.steps[start].waits}}
+		// The wait of a DEPBAR may be charged to what follows it.
+		if start > 0 && m.steps[start-1].class == dependency {
+			queue = append(queue, visit{start - 1, m.steps[start-1].waits})
+		}
 	}
-	for ; len(queue) > 0 && len(seen) < farthest; queue = queue[1:] {
+	for seen := map[int]uint8{}; len(queue) > 0 && len(seen) < farthest; queue = queue[1:] {
 		for _, index := range m.before(queue[0].index) {
-			s, open := m.steps[index], queue[0].open&^seen[index]
-			in := r.at(index)
-			if open == 0 || knowsExecuted && in.Of[profile.Executed] == 0 {
+			open := queue[0].open &^ seen[index]
+			if open == 0 || knowsExecuted && !r.wasExecuted(index) {
 				continue
 			}
 			seen[index] |= open
-			if s.holds&open != 0 && (s.class == memory) == (reason == longScoreboard) {
-				found = append(found, in)
+			isCause, frees := m.steps[index].answers(reason, open)
+			if isCause {
+				found = append(found, r.at(index))
 			}
-			queue = append(queue, visit{index, open &^ s.waits})
+			queue = append(queue, visit{index, open &^ frees})
 		}
 	}
 	// In a loop that loads ahead, the load before the loop is the nearer and the rarer.
-	slices.SortStableFunc(found, func(a, b *Instruction) int { return cmp.Compare(b.Of[profile.Executed], a.Of[profile.Executed]) })
+	slices.SortStableFunc(found, func(a, b *Instruction) int {
+		return cmp.Compare(b.Of[profile.Executed], a.Of[profile.Executed])
+	})
 	return found
 }
 
-func (r *Routine) barrierBefore(start int) (found []*Instruction) {
-	m := r.machine()
-	if m.steps[start].class == barrier && (start == 0 || m.steps[start-1].class != barrier) {
-		return []*Instruction{r.at(start)}
+// answers reports whether an instruction can cause a stall on some scoreboards, and
+// returns those that nothing before it can still hold.
+func (s step) answers(reason string, open uint8) (isCause bool, frees uint8) {
+	switch {
+	case reason != atBarrier:
+		return s.holds&open != 0 && (s.class == memory) == (reason == longScoreboard), s.waits
+	case s.class == barrier:
+		return true, open
 	}
-	for _, index := range m.before(start) {
-		if m.steps[index].class == barrier {
-			found = append(found, r.at(index))
-		}
-	}
-	return found
+	return false, 0
+}
+
+func (r *Routine) wasExecuted(index int) bool {
+	in := r.counted[uint64(index)*instructionSize]
+	return in != nil && in.Of[profile.Executed] > 0
 }
 
 // at returns an instruction by its index, whether or not it has counts.

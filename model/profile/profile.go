@@ -88,10 +88,14 @@ func (b *Binary) FirstPTX() PTX {
 	return PTX{b, slices.Min(slices.Collect(maps.Keys(b.Modules)))}
 }
 
-// Longest returns the launch of a kernel that took the most time, or nil.
-func (p PTX) Longest(name string) *Launch {
-	if p.Binary == nil {
+// Chosen returns the launch that stands for a kernel, or nil: the preferred one if it is the
+// kernel's, and otherwise the longest.
+func (p PTX) Chosen(name string, preferred *Launch) *Launch {
+	switch {
+	case p.Binary == nil:
 		return nil
+	case preferred != nil && preferred.Name == name && preferred.Binary() == p.Binary:
+		return preferred
 	}
 	return Longest(p.Launches(name))
 }

@@ -15,6 +15,7 @@ import (
 	"ptxview/model/flow"
 	"ptxview/model/isa"
 	"ptxview/model/layout"
+	"ptxview/model/ncu"
 )
 
 // Written is the overlay of static counts. Read it through [Columns].
@@ -69,6 +70,9 @@ func Outline(m *model.Module, f *model.Function) *figure.Row {
 	}
 	r := &figure.Row{Module: m, Function: f}
 	r.Set(w)
+	if launch := m.Profile.Chosen(f.Name, nil); launch != nil {
+		r.Set(ncu.NewFigures(launch))
+	}
 	return r
 }
 

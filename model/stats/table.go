@@ -3,6 +3,7 @@ package stats
 import (
 	"slices"
 
+	"ptxview/model/ncu"
 	"ptxview/model/ptxas"
 	"ptxview/model/warp"
 )
@@ -12,4 +13,5 @@ var Columns = slices.Concat(
 	writtenColumns(),
 	warp.Columns,
 	ptxas.Columns,
+	ncu.Columns,
 )

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"ptxview/model/profile"
 	"ptxview/model/warp/internal/run"
 )
 
@@ -16,6 +17,9 @@ type Launch struct {
 	// DynamicShared is the bytes of dynamic shared memory, or nil.
 	DynamicShared *int64
 	Arguments     []Argument
+	// Profiled, if set, is the launch in a profiler's report that fills in the rest for its
+	// kernel. Other kernels of a report take their longest.
+	Profiled *profile.Launch
 }
 
 // Extent is the size of a block or a grid. The zero Extent is none.

@@ -31,6 +31,7 @@ type Source uint8
 // The sources, in the order in which they are tried.
 const (
 	Given Source = iota
+	Profiled
 	Required
 	Triton
 	Bounded
@@ -38,7 +39,7 @@ const (
 )
 
 func (s Source) String() string {
-	return [...]string{"given", "from .reqntid", "from Triton's cache", "from .maxntid", "guessed"}[s]
+	return [...]string{"given", "from the profile", "from .reqntid", "from Triton's cache", "from .maxntid", "guessed"}[s]
 }
 
 // usualThreads is the size of a block that is guessed.
@@ -46,6 +47,7 @@ const usualThreads = 256
 
 // settle fills in what a launch leaves open. threads is how the kernel and its callees use %tid.
 func settle(launch *Launch, m *model.Module, kernel *model.Function, threads program.Threads) Setting {
+	launch, isProfiled := launch.withProfile(m, kernel)
 	s := Setting{Grid: cmp.Or(launch.Grid, Extent{1, 1, 1}), DynamicShared: -1, doubtful: value.OtherBlocks}
 	if launch.Grid == (Extent{}) {
 		s.doubtful |= value.GridShape
@@ -60,6 +62,8 @@ func settle(launch *Launch, m *model.Module, kernel *model.Function, threads pro
 	required, bound := directive(kernel, ".reqntid"), directive(kernel, ".maxntid")
 	isFlat := !threads[1].Read && !threads[2].Read
 	switch {
+	case isProfiled:
+		s.Block, s.BlockFrom = launch.Block, Profiled
 	case launch.Block != Extent{}:
 		s.Block, s.BlockFrom = launch.Block, Given
 		if required != (Extent{}) && required != s.Block || bound != (Extent{}) && bound.Count() < s.Block.Count() {

@@ -11,6 +11,7 @@ import (
 	"ptxview/model"
 	"ptxview/model/diff"
 	"ptxview/model/figure"
+	"ptxview/model/ncu"
 	"ptxview/model/stats"
 	"ptxview/parser"
 	"ptxview/parser/input"
@@ -83,6 +84,7 @@ func (c *comparison) writeJSON(ctx context.Context) error {
 	if err := c.report.AddTo(ctx, document, !c.noHunks); err != nil {
 		return err
 	}
+	c.addTime(document)
 	document.Gaps(c.gaps)
 	return document.Close()
 }
@@ -101,6 +103,8 @@ type comparison struct {
 
 	report     *diff.Report // nil if an input could not be read
 	assemblies *assemblies
+	// oldTimes and newTimes have the launches of a build that is a profiler's report.
+	oldTimes, newTimes ncu.Timings
 }
 
 func (c *comparison) compare(ctx context.Context, paths []string) (err error) {
@@ -112,8 +116,8 @@ func (c *comparison) compare(ctx context.Context, paths []string) (err error) {
 		return err
 	}
 	readBodiesInPairs()
-	old, oldGaps := c.load(ctx, paths[0])
-	new, newGaps := c.load(ctx, paths[1])
+	old, oldGaps := c.load(ctx, paths[0], &c.oldTimes)
+	new, newGaps := c.load(ctx, paths[1], &c.newTimes)
 	c.passOver(diff.Uncompared(oldGaps, newGaps)...)
 	if c.failed || ctx.Err() != nil {
 		// What could not be read would pass for removed code.
@@ -124,6 +128,7 @@ func (c *comparison) compare(ctx context.Context, paths []string) (err error) {
 	for _, m := range slices.Concat(old, new) {
 		tally.NoteFunctions(slices.DeleteFunc(slices.Clone(m.Functions), func(f *model.Function) bool { return !f.Defined }))
 	}
+	c.noteLaunched(tally)
 	if c.failUnmatched(tally, "function with a body") {
 		return nil
 	}
@@ -143,10 +148,11 @@ func (c *comparison) compare(ctx context.Context, paths []string) (err error) {
 
 // load reads one build whole, since a function that --function selects may be in
 // the other build alone.
-func (c *comparison) load(ctx context.Context, path string) (modules []*model.Module, gaps []*model.Gap) {
+func (c *comparison) load(ctx context.Context, path string, times *ncu.Timings) (modules []*model.Module, gaps []*model.Gap) {
 	request := c.read.requestFor([]string{path})
 	request.Thorough = true
 	request.AllModules = true
+	request.Launched = func(l input.Launch) { times.Add(l.Launch) }
 	request.Parse.Spool = new(parser.Spool)
 	defer c.progress.follow(request.Progress)()
 	for m, err := range request.Modules(ctx) {

@@ -14,6 +14,7 @@ import (
 var statusColors = [...]style.Color{diff.Same: style.Dim, diff.Changed: style.Yellow, diff.Added: style.Green, diff.Removed: style.Red}
 
 func (c *comparison) printSummary() {
+	c.printTime()
 	if c.summary {
 		c.printOverview()
 	} else {

@@ -11,6 +11,7 @@ import (
 	"ptxview/model"
 	"ptxview/model/export"
 	"ptxview/model/ncu"
+	"ptxview/model/source"
 	"ptxview/parser/input"
 	"ptxview/views/style"
 )
@@ -69,6 +70,7 @@ type hotRun struct {
 
 	document *export.Document // nil for text
 	last     int              // the highest number of a launch that was read
+	locator  source.Locator
 	lack     ncu.Lack
 	lacking  int // launches
 }

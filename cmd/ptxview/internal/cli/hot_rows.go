@@ -40,14 +40,14 @@ func (h *hotRun) pageOf(l input.Launch) *hotPage {
 		}
 	} else {
 		for _, line := range limited(p, p.Lines(), h.limit) {
-			at := source.LocationOf(line.PTX.Position(line.Number))
+			at := h.locator.Of(line.PTX.Position(line.Number))
 			p.rows = append(p.rows, hotRow{&line.Counts, line.Instructions, line.Place, at, line.PTX.Text(line.Number)})
 		}
 	}
 	p.byAddress = len(p.rows) == 0
 	if p.byAddress {
 		for _, in := range limited(p, p.Hottest(), h.limit) {
-			p.rows = append(p.rows, hotRow{Counts: &in.Counts, instructions: []*ncu.Instruction{in}, source: source.LocationOf(in.Source)})
+			p.rows = append(p.rows, hotRow{Counts: &in.Counts, instructions: []*ncu.Instruction{in}, source: h.locator.Of(in.Source)})
 		}
 	}
 	return p

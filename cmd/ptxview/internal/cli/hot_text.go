@@ -8,7 +8,6 @@ import (
 	"ptxview/model"
 	"ptxview/model/ncu"
 	"ptxview/model/profile"
-	"ptxview/model/source"
 	"ptxview/views/markdown"
 	"ptxview/views/style"
 )
@@ -61,7 +60,7 @@ func (h *hotRun) columns(p *hotPage) (columns []hotColumn) {
 func (h *hotRun) nameAwaited(in *ncu.Instruction) string {
 	switch {
 	case h.by == bySource && in.Source != nil:
-		return source.Line{File: in.Source.File, Number: in.Source.Line}.String()
+		return h.locator.Of(in.Source).Own().String()
 	case in.Place.Number > 0:
 		return fmt.Sprint("line ", in.Place.Number)
 	}
