@@ -33,7 +33,7 @@ func (e *explorer) View() string {
 		footer, room.height = append(box, footer...), room.height-len(box)
 	}
 	if room.height >= 3 {
-		e.areas = append(e.areas, arrange(e.mode, e.Prompt(), e.hasOneFunction(), room.width, room.height)...)
+		e.areas = append(e.areas, arrange(e.mode, e.Prompt(), room.width, room.height)...)
 	}
 	slices.SortStableFunc(e.areas, func(a, b area) int { return a.x - b.x })
 	rows := make([]string, t.height)
@@ -48,8 +48,6 @@ func (e *explorer) View() string {
 	copy(rows[t.height-len(footer):], footer)
 	return strings.Join(rows, "\n")
 }
-
-func (e *explorer) hasOneFunction() bool { return e.load.Kernels+e.load.Functions == 1 }
 
 func (e *explorer) status() (line paint.Line) {
 	for _, f := range e.features {

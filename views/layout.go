@@ -18,7 +18,7 @@ const choices = pane.Left + 1
 const (
 	smallestWidth, smallestHeight = 30, 8
 	outlineFrom                   = 64  // the narrowest screen that shows the outline beside the listing
-	lonelyOutlineFrom             = 100 // even if the input has one function
+	idleOutlineFrom               = 100 // even while it lacks the focus
 	sideFrom                      = 132 // and the side pane too
 	threeFrom                     = 160 // or the source, the PTX and the SASS side by side
 	bothSidesFrom                 = 180 // and the outline stays beside a wide side pane
@@ -26,8 +26,7 @@ const (
 )
 
 // arrange places the panes in the rows between the header and the footer. prompt may be nil.
-// The outline of an input with one function is lonely: it has little to say.
-func arrange(m pane.Mode, prompt *widget.Prompt, lonely bool, width, height int) []area {
+func arrange(m pane.Mode, prompt *widget.Prompt, width, height int) []area {
 	whole := []area{{m.Focus, 0, 0, width, height}}
 	switch below := min(height/3, 9); {
 	case m.Zoomed:
@@ -50,7 +49,7 @@ func arrange(m pane.Mode, prompt *widget.Prompt, lonely bool, width, height int)
 		}
 		areas = append(areas, main.cutBottom(region, rows))
 	}
-	if width >= outlineFrom && (!lonely || width >= lonelyOutlineFrom || m.Focus == pane.Outline) {
+	if width >= idleOutlineFrom || width >= outlineFrom && m.Focus == pane.Outline {
 		areas = append(areas, main.cutLeft(pane.Outline, outlineWidth(m, width)))
 	}
 	return append(areas, main)

@@ -66,7 +66,7 @@ func (e *explorer) start() {
 // skipLonelyOutline starts the user in the listing, if the outline offers no choice and would crowd it.
 func (e *explorer) skipLonelyOutline() {
 	untouched := e.keyboard.lastHandled.IsZero() && e.mode.Focus == pane.Outline
-	if untouched && e.hasOneFunction() && e.terminal.width < lonelyOutlineFrom {
+	if untouched && e.load.Kernels+e.load.Functions == 1 && e.terminal.width < idleOutlineFrom {
 		e.Focus(pane.Main)
 	}
 }

@@ -67,7 +67,7 @@ func TestTheCursorsRowIsWrapped(t *testing.T) {
 func TestTheOutlineOfOneKernelWaitsForTab(t *testing.T) {
 	open(t, 80, 24, noisy).hides("Outline").press("shift+tab").shows("Outline").press("tab").hides("Outline")
 	open(t, 120, 24, noisy).shows("Outline")
-	open(t, 80, 24, sample(t, "saxpy.ptx")).shows("Outline")
+	open(t, 80, 24, sample(t, "saxpy.ptx")).shows("Outline").press("tab").hides("Outline")
 }
 
 var inlined = file{"k.ptx", header + `.entry k()

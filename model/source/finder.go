@@ -46,6 +46,26 @@ func (f *File) Text(number int) string {
 	return f.Lines[number-1]
 }
 
+// Quote returns a line without its indentation. Compilers place an asm statement at its last
+// operand, so a line that goes on with one comes after the statement's start: `asm("trap;" … "r"(x));`.
+func (f *File) Quote(number int) string {
+	const longestStatement = 100
+	text := strings.TrimSpace(f.Text(number))
+	if !strings.HasPrefix(text, `"`) && !strings.HasPrefix(text, ":") {
+		return text
+	}
+	for above := number - 1; above > max(number-longestStatement, 0); above-- {
+		start := strings.TrimSpace(f.Text(above))
+		if strings.HasSuffix(start, ";") {
+			break
+		}
+		if strings.HasPrefix(strings.TrimLeft(start, "_"), "asm") {
+			return start + " … " + text
+		}
+	}
+	return text
+}
+
 // Finder finds source files and remembers them. It is safe for concurrent use.
 // Make a new one to see files that have changed.
 type Finder struct {

@@ -79,3 +79,12 @@ func TestTheOwnLineIsOutsideLibrariesAndWrappers(t *testing.T) {
 		}
 	}
 }
+
+func TestTheEndOfAnAsmStatementIsQuotedWithItsStart(t *testing.T) {
+	file := &source.File{Lines: []string{`  asm volatile("ld %0;"`, `    : "=r"(x)`, `    : "r"(p));`, `  puts(`, `    "done");`}}
+	for number, want := range map[int]string{3: `asm volatile("ld %0;" … : "r"(p));`, 4: "puts(", 5: `"done");`} {
+		if got := file.Quote(number); got != want {
+			t.Errorf("line %d: got %s, want %s", number, got, want)
+		}
+	}
+}

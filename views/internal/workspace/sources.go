@@ -2,7 +2,6 @@ package workspace
 
 import (
 	"slices"
-	"strings"
 	"sync"
 
 	"ptxview/model"
@@ -74,7 +73,7 @@ func (s *Sources) InlinedFunction(m *model.Module, at *source.Location) string {
 
 // Text returns a line without its indentation, or "".
 func (s *Sources) Text(m *model.Module, line source.Line) string {
-	return strings.TrimSpace(s.File(m, line.File).Text(line.Number))
+	return s.File(m, line.File).Quote(line.Number)
 }
 
 // MissingLines says why a sheet has no source lines, or returns "".

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -41,7 +40,7 @@ func (r *sourceReader) text(m *model.Module, lines ...source.Line) string {
 		if file.ByName {
 			r.say(fmt.Sprintf("%s is shown for %s, which it matches by name alone", file.Path, line.File))
 		}
-		return strings.TrimSpace(file.Text(line.Number))
+		return file.Quote(line.Number)
 	}
 	switch {
 	case errors.Is(refusal, untrusted.ErrOutside):

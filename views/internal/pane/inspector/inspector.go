@@ -2,6 +2,8 @@
 package inspector
 
 import (
+	"slices"
+
 	"ptxview/views/internal/paint"
 	"ptxview/views/internal/pane"
 	"ptxview/views/internal/widget"
@@ -91,7 +93,13 @@ func abridge(r *widget.Reading, column []paint.Line, width, height int) (lines [
 	if len(r.Modifiers) >= height {
 		note = paint.Text(paint.Accent, "i").Add(paint.Faint, " shows every modifier and operand")
 	}
-	return lines[:min(len(lines), height)], note
+	lines = lines[:min(len(lines), height)]
+	// A heading with nothing under it is of no use.
+	isHeading := func(s widget.Section) bool { return s.Title == lines[len(lines)-1].String() }
+	if len(lines) > 1 && slices.ContainsFunc(r.Sections, isHeading) {
+		lines = lines[:len(lines)-1]
+	}
+	return lines, note
 }
 
 // Share implements [pane.Sharer], with the statement and all that is said of it.

@@ -95,10 +95,7 @@ func (l *Listing) layOut() {
 	}
 	statement, y := l.statement(), l.Row-l.Top
 	l.rows = l.options.rows(l.page, l.folds)
-	l.Row = rowOf(l.rows, statement)
-	if !isLoc(&l.page.Body.Statements[statement]) {
-		l.Row = l.reveal(statement)
-	}
+	l.Row = l.reveal(statement)
 	l.Top = max(l.Row-y, 0)
 	l.pointAt(l.part.number)
 }

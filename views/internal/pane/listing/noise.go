@@ -168,7 +168,8 @@ func (f folds) openAround(graph *flow.Graph, statement int) (changed bool) {
 func (l *Listing) reveal(statement int) int {
 	changed := l.folds.openAround(l.analysis().Graph, statement)
 	hasRow := int(l.rows[rowOf(l.rows, statement)].statement) == statement
-	if !hasRow && mayBeHidden(l.page.Body, statement) {
+	// The source line stands in for a .loc.
+	if !hasRow && mayBeHidden(l.page.Body, statement) && !isLoc(&l.page.Body.Statements[statement]) {
 		l.folds.visited[statement], changed = true, true
 	}
 	if changed {

@@ -15,7 +15,7 @@ func (l *Listing) toggleRange() {
 	}
 	l.ranging, l.anchor = true, l.statement()
 	l.host.Focus(pane.Main)
-	l.host.Say("Move to extend the range. e exports it, y copies it, esc drops it.")
+	l.host.Say("Move to extend the range. y copies it, e exports it, ctrl+p has Markdown, esc drops it.")
 }
 
 // Escape drops the range, and reports whether there was one.

@@ -47,7 +47,7 @@ func New(host Host, outlets Outlets, reading func() *widget.Reading) pane.Featur
 	on := func(key, name string, use func([]*pane.Selection)) pane.Action {
 		return pane.Taking.On(key, name, func() { t.withSelections(use) })
 	}
-	export := on("e", "Export the selection, or a slice", t.export).About("json ptx save").Hinted(9, "export", nil)
+	export := on("e", "Export the selection, or a slice", t.export).About("json ptx save").Hinted(11, "export", nil)
 	if outlets.Pick != nil {
 		export = export.Hinted(-1, "pick and quit", nil)
 	}
