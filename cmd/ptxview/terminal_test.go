@@ -216,7 +216,7 @@ func TestSearchALibraryWhileItLoads(t *testing.T) {
 	defer func() { _ = dump.Close() }()
 	cmd := exec.Command("ptxview")
 	cmd.Stdin = io.MultiReader(dump) // a pipe, where the file itself would be seekable
-	u := onTerminal(t, cmd).sees("Outline").types("/csrmv_v3_kernel" + enter + "e" + enter).sees("Exported").sees("5,206 kernels")
+	u := onTerminal(t, cmd).sees("Outline").types("/csrmv_v3_kernel" + enter + "e" + enter).sees("Exported").sees("139 modules")
 	if name, count := firstExported(t, fixture.Read(t, filepath.Join(cmd.Dir, "csrmv_v3_kernel.json"))); !strings.Contains(name, "csrmv_v3_kernel") || count == 0 {
 		t.Errorf("exported %s with %d instructions", name, count)
 	}

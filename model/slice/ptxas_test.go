@@ -109,8 +109,7 @@ func TestSlicesOfTheCorpusAssemble(t *testing.T) {
 	}
 }
 
-// A module of a library takes ptxas up to minutes. So by default a few kernels are
-// drawn from the smaller modules, and PTXVIEW_SLICES=200 draws that many from all.
+// By default a few kernels are drawn from the smaller modules. PTXVIEW_SLICES=200 draws that many from all.
 func TestSlicesOfLibrariesAssemble(t *testing.T) {
 	slow(t)
 	count, largest := 12, 200<<10
@@ -131,17 +130,31 @@ func TestSlicesOfLibrariesAssemble(t *testing.T) {
 			}
 		}
 	}
-	wholes := map[*analysis.Module]map[string]string{}
+	drawn := map[*analysis.Module][]*model.Function{}
 	for _, i := range rand.New(rand.NewPCG(1, 1)).Perm(len(kernels))[:count] {
-		kernel, m := kernels[i], moduleOf[kernels[i]]
-		args := []string{"-arch=" + m.Target()}
-		if wholes[m] == nil {
-			text, err := m.Loader.Text(m.Extent())
-			if err != nil {
-				t.Fatal(err)
-			}
-			wholes[m] = assemble(t, text, args)
-		}
-		holdToPtxas(t, m, kernel, wholes[m][kernel.Name], args)
+		drawn[moduleOf[kernels[i]]] = append(drawn[moduleOf[kernels[i]]], kernels[i])
 	}
+	for m, kernels := range drawn {
+		args := []string{"-arch=" + m.Target()}
+		whole := registersInModule(t, m, kernels, args)
+		for _, kernel := range kernels {
+			holdToPtxas(t, m, kernel, whole[kernel.Name], args)
+		}
+	}
+}
+
+// registersInModule gives ptxas all of a module's text. Of a large one it asks only for some kernels, which saves minutes.
+func registersInModule(t *testing.T, m *analysis.Module, kernels []*model.Function, args []string) map[string]string {
+	const large = 1 << 20
+	text, err := m.Loader.Text(m.Extent())
+	if err != nil {
+		t.Fatal(err)
+	}
+	if len(text) > large {
+		args = slices.Clone(args)
+		for _, kernel := range kernels {
+			args = append(args, "--entry", kernel.Name)
+		}
+	}
+	return assemble(t, text, args)
 }
