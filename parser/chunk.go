@@ -63,8 +63,7 @@ func (c *chunker) bufferFor(text string) []byte {
 	return append(make([]byte, 0, size), text...)
 }
 
-// chunks yields the whole stream. After the first chunk it waits for goAhead, since
-// working ahead would take the cores from the first screen.
+// chunks yields the whole stream. After the first chunk it waits for goAhead.
 func (c *chunker) chunks(goAhead <-chan struct{}) iter.Seq[chunk] {
 	return func(yield func(chunk) bool) {
 		for {
@@ -123,7 +122,7 @@ func (c *chunker) next() chunk {
 func frozen(text []byte) string { return unsafe.String(unsafe.SliceData(text), len(text)) }
 
 // lastItemStart returns the start of the last line that looks like the start of
-// a function, a section or a module, or 0. Only searching forwards is vectorised,
+// a function, a variable, a section or a module's target, or 0. Only searching forwards is vectorised,
 // so it tries ever longer stretches from the end.
 func lastItemStart(text []byte) int {
 	for end, stretch := len(text), 16<<10; end > 0; end, stretch = end-stretch, min(2*stretch, 128<<10) {
@@ -151,7 +150,7 @@ func startsItem(line []byte) bool {
 	if len(line) == 0 || line[0] != '.' {
 		return false
 	}
-	for _, word := range [...]string{".visible", ".entry", ".func", ".weak", ".section", ".version"} {
+	for _, word := range [...]string{".visible", ".entry", ".func", ".weak", ".section", ".target", ".global"} {
 		if bytes.HasPrefix(line, []byte(word)) {
 			return true
 		}

@@ -87,6 +87,9 @@ func modulesFrom(ctx context.Context, source *chunker, options Options) iter.Seq
 		}
 		firstTaken, goAhead := context.WithCancel(ctx)
 		defer goAhead()
+		if !options.Partial {
+			goAhead() // Working ahead would only take the cores from a first screen.
+		}
 		for g := range pool.Map(ctx, source.chunks(firstTaken.Done())) {
 			err = s.receive(g)
 			goAhead()

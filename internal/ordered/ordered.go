@@ -26,6 +26,10 @@ type Pool[In, Out any] struct {
 	// on the caller's goroutine, and ends the run by returning false.
 	Idle      func() bool
 	IdleAfter time.Duration
+
+	// Stop, when set, is called as the run ends. It must bring the inputs to an end,
+	// since Map then waits for that too.
+	Stop func()
 }
 
 // job is one input on its way. Its result may be read once done is closed.
@@ -43,22 +47,27 @@ func Cores() int { return min(runtime.GOMAXPROCS(0), runtime.NumCPU()) }
 // Map yields the result for each input, in order, until the inputs or ctx end.
 //
 // The inputs are drawn on another goroutine, since drawing one may block. That draw
-// can still be under way when Map returns, but no Work is. A panic on any of the
-// pool's goroutines is raised again on the caller's.
+// can still be under way when Map returns, unless Stop is set, but no Work is. A panic
+// on any of the pool's goroutines is raised again on the caller's.
 func (p Pool[In, Out]) Map(ctx context.Context, inputs iter.Seq[In]) iter.Seq[Out] {
 	return func(yield func(Out) bool) {
-		var workers sync.WaitGroup
-		defer workers.Wait()
+		var running sync.WaitGroup
+		defer running.Wait()
 		ctx, stop := context.WithCancel(ctx)
 		defer stop()
 
 		room := semaphore.NewWeighted(p.Budget)
 		inOrder := make(chan *job[In, Out], p.AheadPerCore*Cores())
 		toDo := make(chan *job[In, Out], cap(inOrder)+Cores())
-		go p.feed(ctx, inputs, room, inOrder, toDo)
-		for range Cores() {
-			workers.Go(func() { p.work(ctx, toDo) })
+		feed := func() { p.feed(ctx, inputs, room, inOrder, toDo) }
+		if p.Stop == nil {
+			go feed()
+		} else {
+			running.Go(feed)
+			defer p.Stop()
 		}
+		workers := crew[*job[In, Out]]{jobs: toDo, do: p.run, running: &running, ownCore: make(chan struct{}, 1)}
+		workers.start(ctx, Cores())
 
 		for {
 			j := p.next(ctx, inOrder)
@@ -105,16 +114,6 @@ func send[T any](ctx context.Context, to chan<- T, value T) bool {
 		return true
 	case <-ctx.Done():
 		return false
-	}
-}
-
-func (p Pool[In, Out]) work(ctx context.Context, toDo <-chan *job[In, Out]) {
-	for ctx.Err() == nil {
-		select {
-		case j := <-toDo:
-			p.run(j)
-		case <-ctx.Done():
-		}
 	}
 }
 

@@ -58,6 +58,40 @@ func TestAnInputThatNeverComesDoesNotHoldTheCaller(t *testing.T) {
 	}
 }
 
+func TestStopEndsTheInputsBeforeMapReturns(t *testing.T) {
+	drawing, stop := context.WithCancel(t.Context())
+	ended := false
+	inputs := func(yield func(int) bool) {
+		yield(1)
+		<-drawing.Done()
+		ended = true
+	}
+	pool := ordered.Pool[int, int]{Work: func(n int) int { return n }, Stop: stop}
+	for range pool.Map(t.Context(), inputs) {
+		break
+	}
+	if !ended {
+		t.Error("the inputs are still being drawn")
+	}
+}
+
+func TestNestedPoolsShareTheCores(t *testing.T) {
+	var running atomic.Int64
+	inner := ordered.Pool[int, int64]{AheadPerCore: 4, Work: func(int) int64 {
+		defer running.Add(-1)
+		atOnce := running.Add(1)
+		time.Sleep(100 * time.Microsecond)
+		return atOnce
+	}}
+	inputs := slices.Values(make([]int, 20))
+	outer := ordered.Pool[int, int64]{AheadPerCore: 4, Work: func(int) int64 {
+		return slices.Max(slices.Collect(inner.Map(t.Context(), inputs)))
+	}}
+	if most := slices.Max(slices.Collect(outer.Map(t.Context(), inputs))); most > int64(ordered.Cores()) {
+		t.Errorf("%d jobs ran at once on %d cores", most, ordered.Cores())
+	}
+}
+
 func TestAPanicReachesTheCaller(t *testing.T) {
 	for name, inputs := range map[string]func(func(int) bool){
 		"in the work":   slices.Values([]int{0}),

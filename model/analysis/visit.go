@@ -44,13 +44,19 @@ func (m *Module) Visit(f *model.Function, visit func(*Function)) (err error) {
 // Map visits each function on all cores, and yields what work returns, in order. A
 // failure comes in its function's place, and the rest still follow unless ctx has ended.
 func Map[T any](ctx context.Context, m *Module, functions []*model.Function, work func(*Function) T) iter.Seq2[T, error] {
+	// Working ahead evens out functions of very different sizes.
+	return mapAhead(ctx, m, functions, work, 8)
+}
+
+func mapAhead[T any](
+	ctx context.Context, m *Module, functions []*model.Function, work func(*Function) T, aheadPerCore int,
+) iter.Seq2[T, error] {
 	type result struct {
 		value T
 		err   error
 	}
 	pool := ordered.Pool[*model.Function, result]{
-		// Working ahead evens out functions of very different sizes.
-		AheadPerCore: 8,
+		AheadPerCore: aheadPerCore,
 		Work: func(outline *model.Function) (r result) {
 			r.err = m.Visit(outline, func(f *Function) { r.value = work(f) })
 			return r
@@ -77,7 +83,8 @@ func Map[T any](ctx context.Context, m *Module, functions []*model.Function, wor
 func Collect[T any](ctx context.Context, m *Module, functions []*model.Function, work func(*Function) T) ([]T, error) {
 	var values []T
 	var failure error
-	for value, err := range Map(ctx, m, functions, work) {
+	// All the results are kept anyway, so no core need wait for a slow function.
+	for value, err := range mapAhead(ctx, m, functions, work, len(functions)/ordered.Cores()+1) {
 		if err == nil {
 			values = append(values, value)
 		}

@@ -11,8 +11,8 @@ import (
 	"ptxview/parser/input/internal/container"
 )
 
-// unpackedAhead is the memory for modules that wait to be read.
-const unpackedAhead = 32 << 20
+// unpackedAhead is the memory for modules that wait to be read: 16 MB for each of 2 to 8 cores.
+func unpackedAhead() int64 { return int64(min(max(ordered.Cores(), 2), 8)) * 16 << 20 }
 
 // binary yields the modules in a container. It decompresses on all cores.
 func (in *intake) binary(f file, data *io.SectionReader) {
@@ -20,7 +20,7 @@ func (in *intake) binary(f file, data *io.SectionReader) {
 		Work:         func(p piece) piece { return p.unpack(data) },
 		AheadPerCore: 8,
 		Weight:       piece.weight,
-		Budget:       unpackedAhead,
+		Budget:       unpackedAhead(),
 	}
 	var (
 		held     = contents{targets: map[string][]string{}}
@@ -121,6 +121,7 @@ func (in *intake) wants(target string) bool { return in.Wanted == nil || in.Want
 
 func (in *intake) module(text *Text, content []byte) {
 	if in.wants(text.Target) {
+		text.size, text.content = int64(len(content)), content
 		in.emit(text, bytes.NewReader(content))
 		return
 	}

@@ -70,6 +70,11 @@ type Text struct {
 	File string
 	// Group numbers the fat binary that holds the module within that file, from 1.
 	Group int
+
+	// size is that of a module in memory or of a plain file, and otherwise 0.
+	size int64
+	// content is the module in memory.
+	content []byte
 }
 
 // Progress counts the bytes of all inputs as they are stored. It is safe to read

@@ -1,6 +1,7 @@
 package input
 
 import (
+	"bytes"
 	"io"
 	"io/fs"
 	"sync"
@@ -37,3 +38,32 @@ func (l *lease) end() {
 	defer l.mutex.Unlock()
 	l.content = nil
 }
+
+// Keep makes a text's Reader outlive its iteration, and returns its size. It does that only
+// for a module of a binary or a plain file, of at most so many bytes, and otherwise returns 0.
+// Nothing may have been read. No later text's Index depends on such a text's Modules.
+func (t *Text) Keep(most int64) int64 {
+	switch {
+	case t.size == 0 || t.size > most:
+		return 0
+	case t.content != nil:
+		t.Reader = bytes.NewReader(t.content)
+		return t.size
+	}
+	kept := bytes.NewBuffer(make([]byte, 0, t.size+bytes.MinRead))
+	size, err := kept.ReadFrom(io.LimitReader(t.Reader, most+1))
+	switch {
+	case err != nil:
+		t.Reader = io.MultiReader(kept, failingReader{err})
+	case size > most: // It has grown meanwhile.
+		t.Reader = io.MultiReader(kept, t.Reader)
+		return 0
+	default:
+		t.Reader = kept
+	}
+	return t.size
+}
+
+type failingReader struct{ err error }
+
+func (r failingReader) Read([]byte) (int, error) { return 0, r.err }

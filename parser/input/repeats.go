@@ -76,7 +76,7 @@ func (r *repeats) digestOriginals(target string) {
 		},
 		AheadPerCore: 8,
 		Weight:       func(entry container.Entry) int64 { return int64(entry.Size) },
-		Budget:       unpackedAhead,
+		Budget:       unpackedAhead(),
 	}
 	for digest := range pool.Map(r.ctx, slices.Values(r.stored[target])) {
 		r.listed[digest] = true

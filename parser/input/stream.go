@@ -92,6 +92,9 @@ func (in *intake) read(f file, c content) {
 		text := &Text{Origin: f.origin, File: cmp.Or(f.library, f.path)}
 		text.Marked = isMarked(stream.head)
 		text.Unpacked = !isRaw || f.depth > 0
+		if f.regular() && !text.Unpacked {
+			text.size = f.size
+		}
 		in.emit(text, placedErrors{toUTF8(stream.Reader), f.origin})
 	case c.whole != nil && isRaw:
 		if f.depth == 0 {

@@ -52,17 +52,12 @@ type Request struct {
 func (r Request) Modules(ctx context.Context) iter.Seq2[*model.Module, error] {
 	return func(yield func(*model.Module, error) bool) {
 		run := r.start()
-		for text, err := range input.Texts(ctx, r.Paths, run.options) {
-			if ctx.Err() != nil || err != nil && !yield(nil, err) {
+		for found := range run.parsed(ctx) {
+			if ctx.Err() != nil {
 				return
 			}
-			if err != nil {
-				continue
-			}
-			for m, err := range parse(ctx, text, r.Parse) {
-				if ctx.Err() != nil || (err != nil || run.selects(m, text)) && !yield(m, err) {
-					return
-				}
+			if (found.err != nil || run.selects(found.module, found.text)) && !yield(found.module, found.err) {
+				return
 			}
 		}
 		for _, err := range run.finish() {

@@ -33,6 +33,7 @@ var trials = []trial{
 	{"warps", (*bench).warps},
 	{"warps-rate", (*bench).warpsRate},
 	{"check", (*bench).check},
+	{"cores", (*bench).cores},
 	{"extract", (*bench).extract},
 	{"export", (*bench).export},
 	{"diff-renumbered", (*bench).diffRenumbered},

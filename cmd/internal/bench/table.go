@@ -73,6 +73,9 @@ func (b *bench) add(r row) {
 	}
 	var targets []string
 	verdict := "yes"
+	if len(r.targets) == 0 {
+		verdict = ""
+	}
 	for _, t := range r.targets {
 		switch targets = append(targets, t.text); {
 		case t.needsPeer && !compared:

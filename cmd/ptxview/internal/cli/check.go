@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"iter"
 	"slices"
 	"strings"
 	"sync"
@@ -126,6 +125,9 @@ func (c *checkRun) run(ctx context.Context, paths []string) error {
 		c.document = c.app.document()
 		c.document.List("diagnostics")
 	}
+	// Machine code has been through ptxas, so only a guard or a platform misses it.
+	c.read.request.Thorough = true
+	c.read.request.IgnoreMachineCode.Store(!c.platform.asked() && !c.guards.Any() && !c.limits.Any())
 	if len(c.read.functions) == 0 {
 		c.everything(ctx, paths)
 	} else {
@@ -149,26 +151,42 @@ func (c *checkRun) run(ctx context.Context, paths []string) error {
 	return nil
 }
 
-// modules reads the inputs. Machine code has been through ptxas, so only a guard or a platform misses it.
-func (c *checkRun) modules(ctx context.Context, paths []string) iter.Seq[*analysis.Module] {
-	c.read.request.Thorough = true
-	c.read.request.IgnoreMachineCode.Store(!c.platform.asked() && !c.guards.Any() && !c.limits.Any())
-	return func(yield func(*analysis.Module) bool) {
-		for m := range c.read.modules(ctx, paths) {
-			c.links.Define(m)
-			if !yield(analysis.New(m)) {
-				return
-			}
-		}
-	}
+// checked is what is found in a module before any limit or guard is asked.
+type checked struct {
+	module            *analysis.Module
+	selected, covered []*model.Function
+	diagnostics       []model.Diagnostic
+	err               error
+	workedOut         func() (warp.Overlays, error)
 }
 
-// everything checks every function, one module at a time.
+// check changes nothing of the run's, so it can work on several modules at once.
+func (c *checkRun) check(ctx context.Context, m *analysis.Module, selected, covered []*model.Function) checked {
+	found := checked{module: m, selected: selected, covered: covered}
+	found.diagnostics, found.err = check.New(m).On(c.platform.platform.GPU).All(ctx, covered)
+	found.workedOut = sync.OnceValues(func() (warp.Overlays, error) { return c.launch.survey(ctx, m, selected, covered) })
+	if c.launch.follows {
+		_, _ = found.workedOut()
+	}
+	return found
+}
+
+// everything checks every function, and keeps no module.
 func (c *checkRun) everything(ctx context.Context, paths []string) {
-	for m := range c.modules(ctx, paths) {
-		c.module(ctx, m, m.Functions, m.Functions)
-		reach, err := m.Unresolved(ctx)
-		c.noteOpenUses(ctx, reach, err)
+	type whole struct {
+		checked
+		reach    *analysis.Reach
+		reachErr error
+	}
+	work := func(ctx context.Context, m *model.Module, _ []*model.Function) (w whole) {
+		w.checked = c.check(ctx, analysis.New(m), m.Functions, m.Functions)
+		w.reach, w.reachErr = w.module.Unresolved(ctx)
+		return w
+	}
+	for p := range prepared(ctx, c.read, paths, work) {
+		c.links.Define(p.module)
+		c.module(ctx, p.result.checked)
+		c.noteOpenUses(ctx, p.result.reach, p.result.reachErr)
 	}
 }
 
@@ -176,7 +194,11 @@ func (c *checkRun) everything(ctx context.Context, paths []string) {
 func (c *checkRun) selection(ctx context.Context, paths []string) {
 	c.read.request.AllModules = true
 	c.read.request.Parse.Spool = new(parser.Spool)
-	modules := slices.Collect(c.modules(ctx, paths))
+	var modules []*analysis.Module
+	for m := range c.read.modules(ctx, paths) {
+		c.links.Define(m)
+		modules = append(modules, analysis.New(m))
+	}
 	selection := c.read.selection
 	tally := load.NewTally(selection)
 	for _, m := range modules {
@@ -199,7 +221,7 @@ func (c *checkRun) selection(ctx context.Context, paths []string) {
 			covered = selected
 		}
 		if len(covered) > 0 {
-			c.module(ctx, m, selected, covered)
+			c.module(ctx, c.check(ctx, m, selected, covered))
 		}
 	}
 }
@@ -213,12 +235,12 @@ func (a *app) failUnmatched(tally *load.Tally, what string) bool {
 }
 
 // module reports a module's diagnostics and broken guards, in file order.
-func (c *checkRun) module(ctx context.Context, m *analysis.Module, selected, covered []*model.Function) {
-	diagnostics, err := check.New(m).On(c.platform.platform.GPU).All(ctx, covered)
-	c.failUnlessStopped(ctx, m.Name(), err)
+func (c *checkRun) module(ctx context.Context, soFar checked) {
+	m, selected, covered, diagnostics := soFar.module, soFar.selected, soFar.covered, soFar.diagnostics
+	c.failUnlessStopped(ctx, m.Name(), soFar.err)
 	c.launch.offer(selected)
 	workedOut := sync.OnceValue(func() warp.Overlays {
-		overlays, err := c.launch.survey(ctx, m, selected, covered)
+		overlays, err := soFar.workedOut()
 		c.failUnlessStopped(ctx, m.Name(), err)
 		return overlays
 	})

@@ -8,6 +8,8 @@ import (
 	"runtime/debug"
 	"runtime/metrics"
 	"time"
+
+	"ptxview/internal/ordered"
 )
 
 // The percentages by which the heap may grow between collections.
@@ -43,7 +45,9 @@ func manageMemory(stop context.CancelCauseFunc) {
 }
 
 func tuneCollector() {
-	heapFloor = make([]byte, 128<<20)
+	// More cores fill the heap faster, and all of them are slowed while a collection is under way.
+	const perCore, fewestCores, mostCores = 64 << 20, 2, 8
+	heapFloor = make([]byte, perCore*min(max(ordered.Cores(), fewestCores), mostCores))
 	debug.SetGCPercent(usualGrowth)
 	whenHeapPasses(hugeHeap+int64(len(heapFloor)), func() { debug.SetGCPercent(hugeGrowth) })
 }

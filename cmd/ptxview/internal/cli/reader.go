@@ -97,20 +97,8 @@ func (r *reader) requestFor(paths []string) load.Request {
 // still read. Results are flushed between modules.
 func (r *reader) modules(ctx context.Context, paths []string) iter.Seq2[*model.Module, []*model.Function] {
 	return func(yield func(*model.Module, []*model.Function) bool) {
-		paths, err := r.inputs(paths)
-		if err != nil {
-			r.app.fail("ptxview", err)
-			return
-		}
-		request := r.requestFor(paths)
-		defer r.app.progress.follow(request.Progress)()
-		for m, err := range request.Modules(ctx) {
-			if err != nil {
-				r.report(err)
-				continue
-			}
-			r.yielded++
-			if !yield(m, r.selection.Functions(m)) || r.app.out.Flush() != nil {
+		for one := range prepared[struct{}](ctx, r, paths, nil) {
+			if !yield(one.module, one.functions) {
 				return
 			}
 		}

@@ -81,14 +81,12 @@ func (s *statistics) run(ctx context.Context, paths []string) (err error) {
 		return err
 	}
 	var all []*figure.Row
-	for m, functions := range s.read.modules(ctx, paths) {
-		s.noteDamage(m, functions)
-		analysed := analysis.New(m)
-		rows, err := stats.Rows(ctx, analysed, functions)
-		s.launch.offer(functions)
-		err = cmp.Or(err, s.launch.addColumns(ctx, analysed, rows))
-		if err != nil && ctx.Err() == nil {
-			s.fail(m.Name(), err)
+	for p := range prepared(ctx, s.read, paths, s.measure) {
+		m, rows := p.module, p.result.rows
+		s.noteDamage(m, p.functions)
+		s.launch.offer(p.functions)
+		if p.result.err != nil && ctx.Err() == nil {
+			s.fail(m.Name(), p.result.err)
 		}
 		all = append(all, rows...)
 		s.assemblies.start(ctx, m, rows)
@@ -107,6 +105,18 @@ func (s *statistics) run(ctx context.Context, paths []string) (err error) {
 	}
 	s.printTable(all)
 	return nil
+}
+
+// measured is the rows of one module.
+type measured struct {
+	rows []*figure.Row
+	err  error
+}
+
+func (s *statistics) measure(ctx context.Context, m *model.Module, functions []*model.Function) measured {
+	analysed := analysis.New(m)
+	rows, err := stats.Rows(ctx, analysed, functions)
+	return measured{rows, cmp.Or(err, s.launch.addColumns(ctx, analysed, rows))}
 }
 
 // detach leaves rows only what is printed of them, so that they do not keep a

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -71,10 +70,10 @@ func (w *warpsRun) run(ctx context.Context, paths []string) error {
 		w.document = w.app.document()
 		w.document.List("functions")
 	}
-	for m, functions := range w.read.modules(ctx, paths) {
-		w.noteDamage(m, functions)
-		w.launch.offer(functions)
-		w.module(ctx, analysis.New(m), functions)
+	for p := range prepared(ctx, w.read, paths, w.followAll) {
+		w.noteDamage(p.module, p.functions)
+		w.launch.offer(p.functions)
+		w.report(ctx, p.module, p.result)
 	}
 	if ctx.Err() != nil {
 		return ctx.Err()
@@ -109,22 +108,39 @@ func (w *warpsRun) unanswered() error {
 	return w.launch.untaken()
 }
 
-func (w *warpsRun) module(ctx context.Context, m *analysis.Module, functions []*model.Function) {
+// followedModule is what is kept of a module's kernels.
+type followedModule struct {
+	kernels []followed
+	atFound bool
+	err     error
+}
+
+// followAll runs on any goroutine.
+func (w *warpsRun) followAll(ctx context.Context, module *model.Module, functions []*model.Function) (all followedModule) {
+	m := analysis.New(module)
 	options := warp.Options{Launch: w.launch.Launch, Requests: !*w.json}
 	kernels := slices.DeleteFunc(slices.Clone(functions), func(f *model.Function) bool { return !warp.IsKernel(f) })
 	if w.at > 0 {
 		options.Watch = func(line int) bool { return line == w.at }
-		kernels = w.thoseThatMayRun(m, kernels)
+		kernels, all.err = w.thoseThatMayRun(m, kernels)
+		all.atFound = len(kernels) > 0
+	}
+	if len(kernels) == 0 {
+		return all
 	}
 	follower := warp.NewFollower(m, options)
+	follow := func(f *analysis.Function) followed { return w.follow(ctx, follower, f) }
+	all.kernels, all.err = analysis.Collect(ctx, m, kernels, follow)
+	return all
+}
+
+func (w *warpsRun) report(ctx context.Context, m *model.Module, all followedModule) {
+	if all.err != nil && ctx.Err() == nil {
+		w.fail(m.Name(), all.err)
+	}
+	w.atFound = w.atFound || all.atFound
 	var faults []model.Diagnostic
-	for kernel, err := range analysis.Map(ctx, m, kernels, func(f *analysis.Function) followed { return w.follow(ctx, follower, f) }) {
-		if err != nil {
-			if !errors.Is(err, ctx.Err()) {
-				w.fail(m.Name(), err)
-			}
-			continue
-		}
+	for _, kernel := range all.kernels {
 		w.kernels++
 		w.atRun = w.atRun || kernel.watched
 		faults = append(faults, kernel.faults...)
@@ -134,7 +150,7 @@ func (w *warpsRun) module(ctx context.Context, m *analysis.Module, functions []*
 			w.text.add(kernel.text)
 		}
 	}
-	w.reportFaults(m.Module, faults)
+	w.reportFaults(m, faults)
 }
 
 // follow runs on all cores.
@@ -149,24 +165,22 @@ func (w *warpsRun) follow(ctx context.Context, follower *warp.Follower, f *analy
 	return kernel
 }
 
-// thoseThatMayRun returns the kernel that holds line at, or if a device function does, those that call something.
-func (w *warpsRun) thoseThatMayRun(m *analysis.Module, kernels []*model.Function) []*model.Function {
+// thoseThatMayRun returns the kernel that has an instruction on line at, or if a device function has, all the kernels.
+func (w *warpsRun) thoseThatMayRun(m *analysis.Module, kernels []*model.Function) ([]*model.Function, error) {
 	item := m.ItemAt(w.at)
 	if item == nil || item.Function == nil || !item.Function.Defined {
-		return nil
+		return nil, nil
 	}
 	if warp.IsKernel(item.Function) {
 		kernels = slices.DeleteFunc(kernels, func(f *model.Function) bool { return f != item.Function })
 	}
-	err := m.Visit(item.Function, func(f *analysis.Function) {
-		w.atFound = w.atFound || len(kernels) > 0 && slices.ContainsFunc(f.Body.Statements, func(s model.Statement) bool {
-			return s.Kind == model.Instruction && s.Line == w.at
-		})
-	})
-	if err != nil {
-		w.fail(m.Name(), err)
+	isThere := func(s model.Statement) bool { return s.Kind == model.Instruction && s.Line == w.at }
+	found := false
+	err := m.Visit(item.Function, func(f *analysis.Function) { found = slices.ContainsFunc(f.Body.Statements, isThere) })
+	if !found {
+		return nil, err
 	}
-	return kernels
+	return kernels, nil
 }
 
 // reportFaults reports each once, though several kernels may meet it in a function that they call.
