@@ -21,7 +21,7 @@ var (
 )
 
 func pages(t *testing.T) []string {
-	return append(glob(t, "../../*/*.md"), "../../README.md")
+	return slices.Concat(glob(t, "../../*.md"), glob(t, "../../*/*.md"), glob(t, "../../docs/*/*.md"))
 }
 
 func readPage(t *testing.T, path string) string {

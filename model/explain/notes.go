@@ -13,7 +13,7 @@ import (
 )
 
 // The notes are what there is to say of an instruction beyond its modifiers:
-// formulas, edge cases, and how to use it. docs/instruction-set.md has the format.
+// formulas, edge cases, and how to use it. docs/contributing/instruction-set.md has the format.
 //
 //go:embed notes
 var noteFiles embed.FS

@@ -143,7 +143,7 @@ func compare(t *testing.T, a assembler, statements []string) *comparison {
 }
 
 // TestAgainstPtxas generates statements from the table, damages them, and
-// compares verdicts. docs/instruction-set.md says how to run it at length.
+// compares verdicts. docs/contributing/instruction-set.md says how to run it at length.
 func TestAgainstPtxas(t *testing.T) {
 	agree(t, newPtxas(t), 0)
 }

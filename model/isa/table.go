@@ -12,7 +12,7 @@ import (
 	"sync"
 )
 
-// The format of the table is described in docs/instruction-set.md.
+// The format of the table is described in docs/contributing/instruction-set.md.
 var (
 	//go:embed table/types.txt
 	typeTable string

@@ -1,7 +1,7 @@
 //go:build unix
 
 // Bench times ptxview beside the tools that people use for the same work, and
-// prints a Markdown table. docs/benchmark.md has the method.
+// prints a Markdown table. docs/contributing/benchmark.md has the method.
 //
 //	go run ./cmd/internal/bench [-only REGEXP] FILE.ptx [LIBRARY.so]
 package main
