@@ -202,7 +202,7 @@ func TestWatchAndTheEditor(t *testing.T) {
 	}
 	cmd := exec.Command("ptxview", "--watch", "--", "-k $(x).ptx:46")
 	cmd.Dir, cmd.Env = folder, []string{"EDITOR=./editor"}
-	onTerminal(t, cmd).sees("›46").types(ctrlE).sees("›46 │  fma.rz.f32").types("D").sees("-46 fma.rn.f32").types("q").ends(0)
+	onTerminal(t, cmd).sees("›46").types(ctrlE).sees("fma.rz.f32").sees("›46").types("D").sees("-46 fma.rn.f32").types("q").ends(0)
 	if got := fixture.Read(t, filepath.Join(folder, "arguments")); !strings.HasPrefix(got, "+46 /") || !strings.HasSuffix(got, "/-k $(x).ptx\n") {
 		t.Errorf("the editor got %q", got)
 	}
