@@ -12,6 +12,7 @@ import (
 	"ptxview/model/warp/internal/run"
 	"ptxview/model/warp/internal/tally"
 	"ptxview/model/warp/internal/value"
+	"ptxview/model/warp/pipeline"
 )
 
 // Report is what one block of a kernel does. It outlives the kernel's body.
@@ -30,6 +31,8 @@ type Report struct {
 	Loops    []Loop
 	Faults   []Fault
 	Watched  []Watched
+	// Pipeline is nil for a kernel that has none.
+	Pipeline *pipeline.Pipeline
 
 	// Instructions is how many the warps went through.
 	Instructions int64

@@ -46,6 +46,8 @@ type Follower struct {
 	module  *analysis.Module
 	options Options
 	callees sync.Map // of *model.Function to func() *callee
+	// probedCallees is the same for the programs that pipelines need.
+	probedCallees sync.Map
 
 	noBodies    func() *layout.Memory
 	wholeModule func() (*layout.Memory, program.Threads)
@@ -84,15 +86,19 @@ func (f *Follower) Kernel(ctx context.Context, kernel *analysis.Function) *Repor
 	if f.options.Watch != nil {
 		observers = append(observers, values)
 	}
-	outcome := run.Block(ctx, &run.Kernel{
+	launch := run.Kernel{
 		Program: code, Module: f.module.Module, Callee: f.program, Shared: shared,
 		Block: setting.Block, Grid: setting.Grid, DynamicShared: setting.DynamicShared,
 		Given: f.options.given(kernel.Outline), Doubtful: setting.doubtful, Budget: f.options.Budget,
 		KeepsValues: f.options.Watch != nil,
-	}, observers...)
+	}
+	outcome := run.Block(ctx, &launch, observers...)
 
 	report := newReport(kernel.Outline, setting, &outcome, counts, faults.Faults())
 	report.Watched = values.report(newWording(kernel.Outline, outcome.Fields), report.stopped)
+	if slices.ContainsFunc(counts.Functions, func(entered *tally.Function) bool { return entered.Program.Pipelined }) {
+		f.readPipeline(ctx, kernel, launch, report)
+	}
 	return report
 }
 

@@ -21,6 +21,7 @@ type warpsRecord struct {
 	Loops     []turnsRecord   `json:"loops"`
 	Unreached []int           `json:"unreached"`
 	Values    []registerLanes `json:"values,omitzero"`
+	pipelineRecord
 }
 
 type launchRecord struct {
@@ -77,6 +78,7 @@ func warpsRecordOf(m *model.Module, r *warp.Report, withValues bool) *warpsRecor
 		Name: r.Kernel.Name, Place: export.PlaceOf(m, r.Kernel.Line), Complete: r.Complete, Budget: r.Budget,
 		Followed: r.Instructions, Launch: launchRecord{Block: r.Block, Grid: r.Grid, Assumed: append([]string{}, r.Assumed...)},
 		Accesses: []accessRecord{}, Branches: []branchRecord{}, Loops: []turnsRecord{}, Unreached: []int{},
+		pipelineRecord: pipelineRecordOf(r.Pipeline),
 	}
 	if r.DynamicShared >= 0 {
 		record.Launch.DynamicShared = new(r.DynamicShared)

@@ -96,9 +96,11 @@ func (t *warpsText) describe(f *analysis.Function, r *warp.Report, valuesOnly bo
 		page.heading()
 		page.findings(append(worst, page.others()...))
 		page.loops()
-	case len(worst) > 0 || r.Budget != "":
+		page.pipeline()
+	case len(worst) > 0 || r.Budget != "" || r.Pipeline != nil:
 		page.heading()
 		page.findings(worst)
+		page.pipeline()
 	}
 	kernel.text = page.text.String()
 	return kernel

@@ -17,7 +17,7 @@ func (l *lowering) collective(s *model.Statement) bool {
 		l.call(s)
 	case meaning.Op == isa.OpBarrierSync, meaning.Op == isa.OpBarrierArrive, meaning.Op == isa.OpBarrierReduce,
 		meaning.Op == isa.OpClusterArrive, meaning.Op == isa.OpClusterWait:
-		if meaning.Is(isa.Aligned) {
+		if meaning.Is(isa.Aligned) && !l.probes {
 			l.do(Instruction{Op: OpBarrier, Index: l.site(Site{Kind: Barrier})})
 		}
 		l.opaque(s)

@@ -15,6 +15,7 @@ import (
 // lowering adds a function's statements to its program.
 type lowering struct {
 	builder
+	purpose
 	program *Program
 	step    int32
 	stretch int32
@@ -25,9 +26,9 @@ type lowering struct {
 }
 
 // lowerBlocks returns the code of all steps, and gives the program its sites, calls and symbols.
-func lowerBlocks(p *Program, f *analysis.Function, o *order, watched func(line int) bool) *registers {
+func lowerBlocks(p *Program, f *analysis.Function, o *order, wanted purpose) *registers {
 	names := f.Names()
-	l := &lowering{program: p, funcs: map[*isa.Mnemonic]integer.Func{}}
+	l := &lowering{purpose: wanted, program: p, funcs: map[*isa.Mnemonic]integer.Func{}}
 	l.builder = builder{registers: newRegisters(), names: names, first: make([]Reg, len(names.Symbols))}
 	l.symbols = symbols{names: names, found: map[scope.ID]int32{}}
 	l.carry = l.add(32)
@@ -38,7 +39,7 @@ func lowerBlocks(p *Program, f *analysis.Function, o *order, watched func(line i
 	for step, block := range o.block {
 		l.step = int32(step)
 		if block != None {
-			l.block(o.graph.Blocks[block].Start, o.graph.Blocks[block].End, watched)
+			l.block(o.graph.Blocks[block].Start, o.graph.Blocks[block].End)
 		}
 		l.ends = append(l.ends, int32(len(l.code)))
 	}
@@ -78,14 +79,23 @@ func (l *lowering) passed(id scope.ID) Passed {
 	return Passed{Reg: reg, Symbol: None, Bits: l.all[reg].bits}
 }
 
-func (l *lowering) block(start, end int, watched func(line int) bool) {
+func (l *lowering) block(start, end int) {
+	isFirst := true
 	for i := start; i < end; i++ {
 		if other := &l.names.Body.Statements[i]; other.Kind != model.Instruction {
 			l.pragma(other)
 			continue
 		}
 		s := l.start(i)
-		isWatched := watched != nil && watched(s.Line)
+		l.program.Pipelined = l.program.Pipelined || isPipelined(s)
+		if l.probes {
+			if isFirst {
+				l.probeEntry(s)
+			}
+			l.probe(s)
+		}
+		isFirst = false
+		isWatched := l.watched != nil && l.watched(s.Line)
 		if isWatched && l.guard != 0 {
 			// The statement may change its own guard.
 			guard := l.guard

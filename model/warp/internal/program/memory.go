@@ -20,6 +20,8 @@ func (l *lowering) memory(s *model.Statement) bool {
 		l.convertAddress(s, OpToGeneric)
 	case meaning.Op == isa.OpFromGeneric:
 		l.convertAddress(s, OpFromGeneric)
+	case meaning.Op == isa.OpMapa && l.probes && count == 3:
+		l.mapAddress(s)
 	case meaning.Op == isa.OpIsspacep:
 		l.convertAddress(s, OpInSpace)
 	case meaning.Op == isa.OpLoad:
@@ -69,7 +71,7 @@ func matrixSite(meaning *isa.Semantics) Site {
 // a test of which lanes take part, or 0 for all.
 func (l *lowering) access(o *model.Operand, site Site, lanes Reg) (base Reg, offset int64) {
 	base, offset = l.address(o, site.Space)
-	if site.Space&(isa.Generic|isa.Global|isa.Shared|isa.Local) == 0 {
+	if l.probes || site.Space&(isa.Generic|isa.Global|isa.Shared|isa.Local) == 0 {
 		return base, offset
 	}
 	if site.Bytes <= 0 || site.Bytes > 32 || site.Bytes&(site.Bytes-1) != 0 {

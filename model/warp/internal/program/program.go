@@ -24,6 +24,7 @@ type Program struct {
 	// Symbols are the variables and functions whose addresses are taken.
 	Symbols []Symbol
 	Watches []Watch
+	Probes  []Probe
 
 	// Common is the first contents of the registers that all paths share: constants, and unset values.
 	Common []value.Value
@@ -37,6 +38,10 @@ type Program struct {
 	Size                 int // instructions that were kept
 	// Threads says what the code shows of the block's shape.
 	Threads Threads
+	// Pipelined says that [LowerPipeline] would find something to probe.
+	Pipelined bool
+	// Dispatches says that stores to shared memory are probed, since they tell warps what to do.
+	Dispatches bool
 }
 
 // Reg names a register: n is common register n, and ^n is carried register n.
@@ -68,7 +73,7 @@ type Instruction struct {
 	Guard, To Reg
 	From      [4]Reg
 	Line      int32
-	// Index is that of a site, symbol, call or watch, or else the number of sources.
+	// Index is that of a site, symbol, call, watch or probe, or else the number of sources.
 	Index  int32
 	Offset int64 // added to an address
 	Func   integer.Func
@@ -119,6 +124,7 @@ const (
 	OpBarrier
 	OpCall
 	OpWatch
+	OpProbe
 )
 
 // Special is a special register whose value can be told.
@@ -256,9 +262,25 @@ func (p *Program) Out() int32 { return int32(len(p.Steps) - 1) }
 
 // Lower lowers a function. watched, which may be nil, picks the lines whose registers are noted.
 func Lower(f *analysis.Function, watched func(line int) bool) *Program {
-	p := &Program{Function: f.Outline}
+	return lower(&Program{Function: f.Outline}, f, purpose{watched: watched})
+}
+
+// LowerPipeline lowers a function with probes in place of its accesses and barriers.
+func LowerPipeline(f *analysis.Function) *Program {
+	p := lower(&Program{Function: f.Outline, Dispatches: dispatches(f.Outline)}, f, purpose{probes: true})
+	markBlocking(p)
+	return p
+}
+
+// purpose is what a lowering keeps, beside branches and calls.
+type purpose struct {
+	watched func(line int) bool
+	probes  bool
+}
+
+func lower(p *Program, f *analysis.Function, wanted purpose) *Program {
 	order := orderBlocks(p, f)
-	registers := lowerBlocks(p, f, order, watched)
+	registers := lowerBlocks(p, f, order, wanted)
 	defer registers.release()
 	p.Threads = findThreads(registers)
 	prune(p, registers)

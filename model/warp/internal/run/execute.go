@@ -85,6 +85,8 @@ func (f *frame) effect(in *program.Instruction, guard *value.Test) {
 		f.store(in, guard)
 	case program.OpBarrier:
 		f.barrier(in, guard)
+	case program.OpProbe:
+		f.probe(in, guard)
 	case program.OpCall:
 		f.call(in, guard)
 	default:
@@ -127,6 +129,9 @@ func (f *frame) compute(in *program.Instruction, guard *value.Test) value.Value 
 		lost.Place = value.Anywhere
 		return lost
 	case program.OpSelect:
+		if f.m.Sampling {
+			return x.Select(new(decided(value.Test(*a))), in.In, b, f.register(in.From[2]))
+		}
 		return x.Select((*value.Test)(a), in.In, b, f.register(in.From[2]))
 	case program.OpCompare:
 		return value.Value(x.Compare(isa.Comparison(in.Kind), in.In, a, b))

@@ -157,6 +157,12 @@ func (f *frame) turn(p *path) {
 		other.settle()
 		arrived = append(arrived, other)
 	}
+	if f.m.Sampling && f.loops.isSampled(arrived) {
+		for _, ending := range arrived {
+			f.m.paths.release(ending)
+		}
+		return
+	}
 	head := f.code.Steps[p.at].Taken
 	if f.loops.turn(arrived) {
 		for _, other := range arrived[1:] {

@@ -54,7 +54,7 @@ func (ls *loops) reach(p *path, alone bool) {
 	ls.m.budget.spent += len(ls.open) - depth
 
 	// What an earlier visit had to learn turn by turn is applied at once.
-	if known := &ls.known[innermost]; known.cut && alone && ls.code.Loops[innermost].Head == p.at {
+	if known := &ls.known[innermost]; known.cut && alone && !ls.m.Sampling && ls.code.Loops[innermost].Head == p.at {
 		ls.top().cutting = true
 		ls.begin(p)
 	}
@@ -144,9 +144,10 @@ func (ls *loops) turn(arrived []*path) bool {
 	isOpen := slices.ContainsFunc(arrived, func(p *path) bool { return p.doubt != nil && p.doubt.born > v.entered })
 	switch {
 	case v.cutting:
+	case isOpen && ls.m.Sampling && v.doubtful:
 	case isOpen && (!v.decided || v.turns >= patience):
 		v.cutting = true
-	case ls.m.budget.tight(outcome.Forked || outcome.CutAt != 0):
+	case ls.m.budget.tight(outcome.Forked && ls.m.Prober == nil || outcome.CutAt != 0):
 		v.cutting = true
 		if outcome.CutAt == 0 && !isOpen {
 			outcome.CutAt = ls.code.Loops[v.index].Line

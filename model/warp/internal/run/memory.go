@@ -76,6 +76,12 @@ func (f *frame) load(in *program.Instruction, base *value.Value) value.Value {
 	if space == isa.Param || space == isa.Local {
 		offset, isOneAddress = offsetIn(x, &address)
 	}
+	if space == isa.Shared && f.m.Prober != nil {
+		loaded, isTold := f.loadProbed(&address, bytes)
+		if isTold {
+			return loaded
+		}
+	}
 	var loaded value.Value
 	switch variable := f.m.variables.at(address.Place); {
 	case isOneAddress && space == isa.Param && variable != nil && variable.Param != program.None &&

@@ -104,6 +104,8 @@ func (p *path) settle() {
 type paths struct {
 	spare       []*path
 	spareDoubts []doubt
+	// sampling says that a merge keeps the registers of the likelier path.
+	sampling bool
 }
 
 func (ps *paths) get(registers int) *path {
@@ -150,6 +152,9 @@ func (ps *paths) release(p *path) {
 // merge makes a the path of both a and b, which are at the same step.
 func (ps *paths) merge(x *value.Algebra, code *program.Program, a, b *path) {
 	choice := ps.mergeDoubts(a, b)
+	if ps.sampling {
+		choice = decided(choice)
+	}
 	x.Active = a.lanes | b.lanes
 	for _, reg := range code.Steps[a.at].Live {
 		ours, theirs := &a.carried[reg], &b.carried[reg]

@@ -37,6 +37,12 @@ type Kernel struct {
 	// KeepsValues says that an observer holds on to values after their warp has ended.
 	KeepsValues bool
 
+	// Prober must be set for a program that has probes.
+	Prober Prober
+	// Sampling keeps values plain, at the price of standing for only some of the ways through the code.
+	// Paths that meet go on with the registers of the likelier one, and an open loop just gets some turns.
+	Sampling bool
+
 	// Budget is about how many operations the block may take. Loops with a known count
 	// are cut short to stay within it, and at twice as many the run stops.
 	Budget int
@@ -78,6 +84,8 @@ type machine struct {
 	// drifts holds what is known of each function's loops from earlier visits.
 	drifts     map[*program.Program][]drifts
 	spareFrame map[*program.Program][]*frame
+	// sampled counts the turns that a sampling run has given each loop.
+	sampled map[sampledLoop]int
 
 	warp    int
 	threads [3]value.Row
@@ -100,6 +108,7 @@ func Block(ctx context.Context, k *Kernel, observers ...Observer) Outcome {
 		Kernel: k, observers: observers,
 		drifts: map[*program.Program][]drifts{}, spareFrame: map[*program.Program][]*frame{},
 	}
+	m.paths.sampling = k.Sampling
 	m.arguments = newArguments(k, &m.Algebra)
 	m.variables = newVariables(k, &m.Algebra)
 
@@ -148,6 +157,10 @@ func (m *machine) special(which program.Special, axis int32) value.Value {
 			v.Rests = value.OtherBlocks
 		}
 	case program.GridSize:
+		if m.Prober != nil && m.Doubtful&value.GridShape != 0 {
+			// A persistent kernel's loops hang on it, and must not seem to be known.
+			return m.Unknown(value.Unknown{StandIn: 1, Data: value.Because(value.Opaque, m.Line)})
+		}
 		v.Base, v.Rests = uint64(m.Grid[axis]), value.GridShape
 	case program.Lane:
 		v.Row = m.lanes
