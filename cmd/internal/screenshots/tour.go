@@ -16,6 +16,7 @@ import (
 )
 
 // A step of the recording is one frame: the screen that some keys lead to, above a caption.
+// One with no caption is only waited for.
 type step struct {
 	keys    string
 	shows   string
@@ -27,9 +28,10 @@ var tourStart = scene{args: "testdata/filter.ptx:755", width: 112, height: 30, l
 var tour = []step{
 	{"", "256·tid.x", "A bank conflict is marked as the file opens, with its address, its banks and its cure"},
 	{"[W\r\x1b", "sectors", "The kernel before it is uncoalesced: each lane has a sector of its own"},
-	{"At", "spill", "A runs ptxas, and t puts the four versions side by side"},
-	{"\x1b]]p\r", "most first", "Spills are listed by source line, and the margin draws the live registers"},
-	{"a", "STL", "a shows the machine code that each line became"},
+	{"At", "spill", "Press A to run ptxas, and t to see the four versions side by side"},
+	{"jj\r", "spills 344", ""},
+	{"p\r", "most first", "Spills are listed by source line, and the margin draws the live registers"},
+	{"a", "LDL", "Press a for the machine code that each line became"},
 }
 
 // record plays the tour, and writes it as an animated GIF.
@@ -44,6 +46,9 @@ func record(binary, path string) error {
 	for _, s := range tour {
 		if err := advance(session, s.keys, s.shows); err != nil {
 			return err
+		}
+		if s.caption == "" {
+			continue
 		}
 		frame, err := frameOf(append(session.Cells(), nil, captionRow(s.caption)))
 		if err != nil {
