@@ -2,15 +2,14 @@ package warp
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
+	"ptxview/model"
 	"ptxview/model/analysis"
 	"ptxview/model/isa"
 	"ptxview/parser/load"
@@ -85,7 +84,7 @@ func TestTotalsOfStatedLaunches(t *testing.T) {
 }
 
 // TestPublishedReports holds the verdicts to what GPUs measured. The reports are other people's,
-// so it runs only if $PTXVIEW_PUBLISHED names a folder with the PTX of each as BLOB.ptx.
+// so it runs only if $PTXVIEW_PUBLISHED names a folder with each as BLOB.ncu-rep.
 func TestPublishedReports(t *testing.T) {
 	folder := os.Getenv("PTXVIEW_PUBLISHED")
 	if folder == "" {
@@ -101,12 +100,11 @@ func TestPublishedReports(t *testing.T) {
 	}
 	var lines, answered, sure, wrong int
 	for _, published := range decode[[]report](t, "published.json") {
-		text, err := os.ReadFile(filepath.Join(folder, published.Blob+".ptx"))
 		for _, l := range published.Launches {
-			if len(l.Accesses) == 0 || errors.Is(err, fs.ErrNotExist) {
+			if len(l.Accesses) == 0 {
 				continue
 			}
-			m := parse(t, string(text))
+			m := moduleWith(t, filepath.Join(folder, published.Blob+".ncu-rep"), l.Name)
 			r := NewFollower(m, Options{Launch: Launch{Block: l.Block, Grid: l.Grid}}).Kernel(t.Context(), open(t, m, l.Name))
 			for _, access := range l.Accesses {
 				for _, want := range access.findings() {
@@ -131,6 +129,17 @@ func TestPublishedReports(t *testing.T) {
 	if lines == 0 || 100*answered < 85*lines || 100*wrong > sure {
 		t.Fail()
 	}
+}
+
+func moduleWith(t *testing.T, path, kernel string) *analysis.Module {
+	t.Helper()
+	for m, err := range (load.Request{Paths: []string{path}}).Modules(t.Context()) {
+		if err == nil && slices.ContainsFunc(m.Functions, func(f *model.Function) bool { return f.Name == kernel }) {
+			return analysis.New(m)
+		}
+	}
+	t.Fatalf("%s has no %s", path, kernel)
+	return nil
 }
 
 func eachKernel(t *testing.T, paths []string, check func(*analysis.Function, *Report)) {
