@@ -44,6 +44,10 @@ func TestNoiseIsFoldedAndOneKeyFromView(t *testing.T) {
 	u.line(12).shows("enter unfold").press("j").at("mov.u32 %r7").press("k enter").shows("%r3,", "%r6,").hides("more mov")
 }
 
+func TestNoiseAboveAFunctionIsFolded(t *testing.T) {
+	open(t, 120, 40, sample(t, "matmul.ptx")).hides(".globl").hides("demoted").press("r").shows(".globl", "demoted")
+}
+
 func TestNoiseShowsWhenItIsWanted(t *testing.T) {
 	open(t, 80, 40, noisy).line(15).at("mov.u32 %r4").line(19).shows("›19 // begin inline asm")
 	open(t, 80, 40, noisy).line(21).press("d").at(".reg .b32")

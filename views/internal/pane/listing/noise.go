@@ -18,7 +18,7 @@ import (
 // bookkeeping is how the comments start that say nothing of the code.
 var bookkeeping = []string{
 	"begin inline asm", "end inline asm", "inline asm", "demoted variable", "%bb.", "BB#", "callseq ", "Callseq ",
-	"-- Begin function", "-- End function", "wait for regs:", "implicit-def:", "kill:",
+	"-- Begin function", "-- End function", "wait for regs:", "implicit-def:", "kill:", ".globl",
 }
 
 // debugLabels is how the labels start that only debug sections refer to.
@@ -38,11 +38,18 @@ func isBookkeeping(body *model.Body, i int) bool {
 	case model.LabelDef:
 		return startsWithAny(s.Name, debugLabels)
 	case model.Comment:
-		text, isLine := strings.CutPrefix(s.Span.In(body.Text), "//")
-		text = strings.TrimSpace(text)
-		return isLine && !strings.Contains(text, "\n") && (text == "" || startsWithAny(text, bookkeeping))
+		return isBookkeepingComment(s.Span.In(body.Text))
 	}
 	return false
+}
+
+func isBookkeepingComment(comment string) bool {
+	text, isLine := strings.CutPrefix(strings.TrimSpace(comment), "//")
+	if !isLine || strings.Contains(text, "\n") {
+		return false
+	}
+	text = strings.TrimSpace(text)
+	return text == "" || startsWithAny(text, bookkeeping) || strings.HasSuffix(text, " has been demoted")
 }
 
 // branchedTo returns the labels that look like a debugger's, and are not.

@@ -42,8 +42,10 @@ type options struct {
 func (o options) rows(page *workspace.Page, folded folds) []row {
 	statements, text := page.Body.Statements, page.Body.Text
 	rows := make([]row, 0, len(statements)+len(page.Above))
-	for i := range page.Above {
-		rows = append(rows, row{from: int32(i), kind: aboveRow})
+	for i, comment := range page.Above {
+		if o.showsNoise() || !isBookkeepingComment(comment) {
+			rows = append(rows, row{from: int32(i), kind: aboveRow})
+		}
 	}
 	foldAt := map[int]int{}
 	for loop := range folded.loops {
