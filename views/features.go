@@ -13,6 +13,7 @@ import (
 	"ptxview/views/internal/pane/help"
 	"ptxview/views/internal/pane/inspector"
 	"ptxview/views/internal/pane/machine"
+	"ptxview/views/internal/pane/measured"
 	"ptxview/views/internal/pane/memory"
 	"ptxview/views/internal/pane/problems"
 	"ptxview/views/internal/pane/profile"
@@ -31,14 +32,16 @@ func (e *explorer) newFeatures() []pane.Feature {
 	assembler := machine.NewAssembler(e, e.config.Assembler, e.config.Assemble)
 	diff := changes.New(e, assembler, e.config.Compare, e.config.SortChangesBy)
 	kernels := table.New(e, func() { profile.Show(e) })
+	timing := measured.New(e, e.config.Assembler)
 	e.showChanges = diff.Show
 	return []pane.Feature{
 		e.outline.Feature(),
 		kernels.Feature(),
 		profile.New(e),
 		memory.New(e),
+		timing.Feature(),
 		source.Feature(),
-		disassembly.New(e, assembler),
+		disassembly.New(e, timing.Disassembler(assembler)),
 		registers.New(e, assembler),
 		spills.New(e),
 		machine.Advice(e),

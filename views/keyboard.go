@@ -106,6 +106,7 @@ func (e *explorer) mouse(msg tea.MouseMsg) {
 		return
 	}
 	a := e.areas[i]
+	e.keyboard.lastHandled = time.Now()
 	p, focused := e.paneIn(a.region), a.region == e.focus()
 	if e.Prompt() != nil && !focused {
 		return

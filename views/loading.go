@@ -31,7 +31,7 @@ func (e *explorer) open(paths []string) *workspace.Workspace {
 // may yet be, anything to show.
 func (e *explorer) prepare() bool {
 	w := e.load
-	for deadline := time.After(firstWait); w.Kernels+w.Functions == 0 && w.Loading; {
+	for deadline := time.After(firstWait); (w.Kernels+w.Functions == 0 || w.IsProfiled()) && w.Loading; {
 		select {
 		case <-w.Changed:
 			w.Snapshot = w.Latest()
@@ -46,7 +46,7 @@ func (e *explorer) prepare() bool {
 // compile yet is worth watching.
 func (e *explorer) isFutile() bool {
 	w := e.load
-	return !w.Loading && len(w.Modules) == 0 && (e.config.Changes == nil || refusedBuild(w.Failures) == nil)
+	return !w.Loading && len(w.Modules)+len(w.Launches) == 0 && (e.config.Changes == nil || refusedBuild(w.Failures) == nil)
 }
 
 func (e *explorer) start() {
@@ -61,6 +61,11 @@ func (e *explorer) start() {
 		e.showChanges()
 	}
 	e.watch()
+}
+
+// IsUntouched reports whether the user has yet to choose anything, on the command line or since.
+func (e *explorer) IsUntouched() bool {
+	return e.keyboard.lastHandled.IsZero() && e.config.Line == 0 && e.config.Baseline == nil
 }
 
 // skipLonelyOutline starts the user in the listing, if the outline offers no choice and would crowd it.

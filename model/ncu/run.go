@@ -13,6 +13,7 @@ import (
 
 	"ptxview/model"
 	"ptxview/model/analysis"
+	"ptxview/model/flow"
 	"ptxview/model/profile"
 )
 
@@ -25,7 +26,8 @@ type Run struct {
 	// Err says why some of them may have no place.
 	Err error
 
-	lines map[Place]*Line
+	lines    map[Place]*Line
+	routines []*Routine
 }
 
 // Place is a line of PTX. The zero Place is none.
@@ -55,7 +57,7 @@ func Measure(l *profile.Launch) *Run {
 	r := &Run{Launch: l, lines: map[Place]*Line{}}
 	counted, err := l.Unpack()
 	routines, codeErr := routinesOf(l)
-	r.Err = cmp.Or(err, codeErr)
+	r.routines, r.Err = routines, cmp.Or(err, codeErr)
 	for _, c := range counted {
 		in := &Instruction{Counted: c}
 		after := sort.Search(len(routines), func(i int) bool { return routines[i].start > c.Address })
@@ -88,6 +90,15 @@ func (r *Run) add(in *Instruction) {
 // At returns the figures of a line, or nil if it has none.
 func (r *Run) At(ptx profile.PTX, number int) *Line { return r.lines[Place{ptx, number}] }
 
+// InstructionAt returns the figures of a machine instruction, or nil if it has none.
+func (r *Run) InstructionAt(routine string, offset int) *Instruction {
+	i := slices.IndexFunc(r.routines, func(one *Routine) bool { return one.Name == routine })
+	if i < 0 {
+		return nil
+	}
+	return r.routines[i].counted[uint64(offset)]
+}
+
 // Lines returns those that have figures, the hottest first.
 func (r *Run) Lines() []*Line {
 	lines := make([]*Line, 0, len(r.lines))
@@ -111,6 +122,14 @@ func (r *Run) Basis() profile.Counter {
 		return profile.Executed
 	}
 	return profile.Samples
+}
+
+// Whole names what the shares are parts of.
+func (r *Run) Whole() string {
+	if r.Basis() == profile.Executed {
+		return "executed instructions"
+	}
+	return "time"
 }
 
 // Share returns the part of the launch that some counts stand for, from 0 to 1.
@@ -161,4 +180,22 @@ func (r *Run) In(f *analysis.Function) iter.Seq2[int, *Line] {
 			}
 		}
 	}
+}
+
+// LoopShares returns the share of each of a function's loops, with the loops inside it.
+func (r *Run) LoopShares(f *analysis.Function) []float64 {
+	graph := f.Graph()
+	shares := make([]float64, len(graph.Loops))
+	for statement, line := range r.In(f) {
+		if loop := graph.LoopOf(statement); loop != flow.NoLoop {
+			shares[loop] += r.Share(&line.Counts)
+		}
+	}
+	// A loop comes before those inside it.
+	for i, loop := range slices.Backward(graph.Loops) {
+		if loop.Parent != flow.NoLoop {
+			shares[loop.Parent] += shares[i]
+		}
+	}
+	return shares
 }

@@ -138,6 +138,22 @@ func Times(factor float64) string {
 	return strings.TrimSuffix(fmt.Sprintf("%.1f", factor), ".0") + "×"
 }
 
+// Where writes where an instruction is in its function, as nvdisasm does.
+func (in *Instruction) Where() string {
+	if in.Routine == nil {
+		return fmt.Sprintf("%#x", in.Address)
+	}
+	return fmt.Sprintf("%04x", in.Offset)
+}
+
+// Name calls an instruction by its line of PTX, or else by its address.
+func (in *Instruction) Name() string {
+	if in.Place.Number > 0 {
+		return fmt.Sprint("line ", in.Place.Number)
+	}
+	return in.Where()
+}
+
 // Why says in a few words where the time of some instructions went: their main stall, the
 // line that they waited for, and what their accesses wasted.
 func (r *Run) Why(c *profile.Counts, instructions []*Instruction, name func(*Instruction) string) string {

@@ -5,6 +5,8 @@ import (
 	"debug/elf"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -31,6 +33,7 @@ type Code struct {
 // Symbol is where a function is in a binary.
 type Symbol struct {
 	Name         string
+	Index        int // in the table of symbols
 	Section      int
 	Offset, Size uint64 // of the function in its section, and of the whole section
 	Address      uint64 // on the GPU
@@ -87,9 +90,9 @@ func (b *Binary) open() *Code {
 
 func (c *Code) readSymbols() error {
 	symbols, err := c.file.Symbols()
-	for _, s := range symbols {
+	for i, s := range symbols {
 		if elf.ST_TYPE(s.Info) == elf.STT_FUNC && s.Shndx != 0 && int(s.Shndx) < len(c.file.Sections) {
-			symbol := Symbol{Name: s.Name, Section: int(s.Shndx), Size: c.file.Sections[s.Shndx].Size}
+			symbol := Symbol{Name: s.Name, Index: i, Section: int(s.Shndx), Size: c.file.Sections[s.Shndx].Size}
 			symbol.Offset, symbol.Address = c.file.Place(s)
 			c.symbols[s.Name], c.byAddress[symbol.Address] = symbol, symbol
 		}
@@ -185,4 +188,23 @@ func (p PTX) Position(line int) *Position {
 		return nil
 	}
 	return t.positions()[line-1]
+}
+
+// RoutineOf returns the symbol whose machine code holds the function on some lines of a module.
+// That is its own, unless it was compiled into its callers: then it is the first of those.
+func (p PTX) RoutineOf(name string, firstLine, lastLine int) string {
+	c := p.Code()
+	if own, ok := c.symbols[name]; ok && own.Offset == 0 {
+		return name
+	}
+	holdsIt := func(row cubin.Row) bool {
+		module, line := c.inPTX(row.Position)
+		return module == p.Section && firstLine <= line && line <= lastLine
+	}
+	for _, other := range slices.Sorted(maps.Keys(c.symbols)) {
+		if symbol := c.symbols[other]; symbol.Offset == 0 && slices.ContainsFunc(c.ptx.Rows[symbol.Section], holdsIt) {
+			return other
+		}
+	}
+	return name
 }

@@ -154,6 +154,11 @@ func (l *Launch) Binary() *Binary {
 	return l.Functions[0].Binary
 }
 
+// Ran reports whether the launch has a function of a binary, or for the name "" any of them.
+func (l *Launch) Ran(binary *Binary, name string) bool {
+	return slices.ContainsFunc(l.Functions, func(f Function) bool { return f.Binary == binary && (name == "" || f.Name == name) })
+}
+
 // HasPTX reports whether the report holds PTX for any of the launch's code.
 func (l *Launch) HasPTX() bool {
 	return slices.ContainsFunc(l.Functions, func(f Function) bool { return len(f.Binary.Modules) > 0 })

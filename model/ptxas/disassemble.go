@@ -21,7 +21,7 @@ func (j *job) disassemble(ctx context.Context, p *program, detail Detail) error 
 	} else {
 		lives <- nil
 	}
-	err = j.readCode(ctx, nvdisasm, []string{"--print-line-info-ptx"}, func(code *sass.Code) error {
+	err = readCode(ctx, nvdisasm, j.cubin, []string{"--print-line-info-ptx"}, func(code *sass.Code) error {
 		s := p.own[code.Name]
 		if s == nil {
 			return nil
@@ -69,16 +69,16 @@ func (j *job) examine(s *section, code *sass.Code) error {
 // toolkit. It cannot print them together with lines.
 func (j *job) readLives(ctx context.Context, nvdisasm string) map[string][]sass.Life {
 	lives := map[string][]sass.Life{}
-	_ = j.readCode(ctx, nvdisasm, []string{"--life-range-mode", "narrow"}, func(code *sass.Code) error {
+	_ = readCode(ctx, nvdisasm, j.cubin, []string{"--life-range-mode", "narrow"}, func(code *sass.Code) error {
 		lives[code.Name] = code.Lives
 		return nil
 	})
 	return lives
 }
 
-func (j *job) readCode(ctx context.Context, nvdisasm string, flags []string, take func(*sass.Code) error) error {
-	args := append([]string{"--print-code", j.cubin.path(j.cubin)}, flags...)
-	return stream(ctx, nvdisasm, args, j.cubin, func(listing io.Reader) error {
+func readCode(ctx context.Context, nvdisasm string, cubin *scratch, flags []string, take func(*sass.Code) error) error {
+	args := append([]string{"--print-code", cubin.path(cubin)}, flags...)
+	return stream(ctx, nvdisasm, args, cubin, func(listing io.Reader) error {
 		for code, err := range sass.Read(listing) {
 			if err == nil {
 				err = take(code)

@@ -66,12 +66,15 @@ func Find(ctx context.Context, options Options) (*Assembler, error) {
 }
 
 // Disassembler returns the path of nvdisasm, and prefers the one that came with this ptxas.
-func (a *Assembler) Disassembler() (string, error) {
-	installed, err := filepath.EvalSymlinks(a.path)
+func (a *Assembler) Disassembler() (string, error) { return findDisassembler(a.path) }
+
+// findDisassembler takes the path of ptxas, or "" if there is none.
+func findDisassembler(assembler string) (string, error) {
+	installed, err := filepath.EvalSymlinks(assembler)
 	if err != nil {
-		installed = a.path
+		installed = assembler
 	}
-	if path, ok := cudatool.LookIn(filepath.Dir(installed), "nvdisasm"); ok {
+	if path, ok := cudatool.LookIn(filepath.Dir(installed), "nvdisasm"); ok && assembler != "" {
 		return path, nil
 	}
 	if path, ok := cudatool.Search("nvdisasm"); ok {

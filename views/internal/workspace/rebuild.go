@@ -9,6 +9,9 @@ import (
 
 // SameText reports whether two snapshots hold the same modules, to the byte, built with the same settings.
 func (s Snapshot) SameText(other Snapshot) bool {
+	if len(s.Launches)+len(other.Launches) > 0 {
+		return false // A new report of the same code has new figures.
+	}
 	sameError := func(a, b error) bool { return a.Error() == b.Error() }
 	return slices.EqualFunc(s.Failures, other.Failures, sameError) && slices.EqualFunc(s.Modules, other.Modules, sameText) &&
 		slices.EqualFunc(s.Unselected, other.Unselected, sameText)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"ptxview/model"
+	"ptxview/parser/input"
 )
 
 // Snapshot is what has been loaded at one moment. It never changes. A module
@@ -14,6 +15,7 @@ type Snapshot struct {
 	Unselected []*model.Module // which --function hides, and which may hold a callee
 	Failures   []error         // inputs that could not be read, or not to their end
 	Gaps       []*model.Gap    // what was passed over
+	Launches   []input.Launch  // those in a profiler's reports
 	Loading    bool
 	Surveyed   bool // Gaps is complete: see [Store.Survey]
 

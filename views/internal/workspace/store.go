@@ -58,6 +58,9 @@ func newStore(ctx context.Context, request load.Request) *Store {
 	first.Unselected = func(m *model.Module) {
 		s.publish(func(next *Snapshot) { next.Unselected = append(next.Unselected, m) })
 	}
+	first.Launched = func(l input.Launch) {
+		s.publish(func(next *Snapshot) { next.Launches = append(next.Launches, l) })
+	}
 	s.resumed, s.Resume = context.WithTimeout(context.Background(), longestPause)
 	go func() {
 		defer close(s.finished)
@@ -97,7 +100,8 @@ func (s *Store) read(modules iter.Seq2[*model.Module, error]) {
 			next.count(m, 1)
 		})
 		previous = m
-		if len(m.Functions) > 0 {
+		// The first frame of a report needs the launches that follow its module.
+		if len(m.Functions) > 0 && m.Profile.Binary == nil {
 			<-s.resumed.Done()
 		}
 	}

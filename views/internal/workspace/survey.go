@@ -48,6 +48,7 @@ func (s *Store) Survey(ctx context.Context) Snapshot {
 func (s *Store) startSurvey(ctx context.Context, request load.Request) <-chan struct{} {
 	request.Thorough, request.Progress = true, nil
 	request.Parse.OutlineOnly = true
+	request.Launched = func(input.Launch) {} // so a report with no PTX is a gap, as in the first reading
 	done := make(chan struct{})
 	go func() {
 		defer close(done)

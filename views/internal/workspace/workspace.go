@@ -21,6 +21,7 @@ type Workspace struct {
 	Sources   *Sources
 	Overlays  Overlays
 	WorkedOut *WorkedOut
+	Measured  Measured
 	// Earlier is the build to compare with: the baseline, or the one before a reload. It may be nil.
 	Earlier *Store
 

@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"fmt"
-
 	"ptxview/model"
 	"ptxview/model/export"
 	"ptxview/model/ncu"
@@ -69,14 +67,6 @@ func (p *hotPage) module(in *ncu.Instruction) *model.Module {
 		m.Files = append(m.Files, model.SourceFile{Path: file.Path, Size: file.Size})
 	}
 	return m
-}
-
-// addressOf writes where an instruction is in its function, as nvdisasm does.
-func addressOf(in *ncu.Instruction) string {
-	if in.Routine == nil {
-		return fmt.Sprintf("%#x", in.Address)
-	}
-	return fmt.Sprintf("%04x", in.Offset)
 }
 
 type hotRecord struct {

@@ -40,7 +40,7 @@ func (h *hotRun) columns(p *hotPage) (columns []hotColumn) {
 	count("executed", profile.Executed)
 	textHeading := "text"
 	if p.byAddress {
-		add("address", false, func(row hotRow) string { return addressOf(row.instructions[0]) })
+		add("address", false, func(row hotRow) string { return row.instructions[0].Where() })
 	} else if h.by == byLine {
 		add("line", false, func(row hotRow) string { return strconv.Itoa(row.place.Number) })
 		textHeading = "instruction"
@@ -58,13 +58,10 @@ func (h *hotRun) columns(p *hotPage) (columns []hotColumn) {
 
 // nameAwaited calls an instruction by what the rows are.
 func (h *hotRun) nameAwaited(in *ncu.Instruction) string {
-	switch {
-	case h.by == bySource && in.Source != nil:
+	if h.by == bySource && in.Source != nil {
 		return h.locator.Of(in.Source).Own().String()
-	case in.Place.Number > 0:
-		return fmt.Sprint("line ", in.Place.Number)
 	}
-	return addressOf(in)
+	return in.Name()
 }
 
 // stalls sums up why the whole launch stalled, or returns "".

@@ -9,6 +9,7 @@ import (
 
 	"ptxview/model"
 	"ptxview/model/sass"
+	"ptxview/views/internal/code"
 	"ptxview/views/internal/paint"
 	"ptxview/views/internal/pane"
 	"ptxview/views/internal/widget"
@@ -136,6 +137,9 @@ func (p *codePane) footnote(c pane.Cursor, focused bool) paint.Line {
 	if !focused && in.Line != c.Place.Line && c.Page != nil && c.Statement().Kind == model.Instruction {
 		return paint.Dim(fmt.Sprint("line ", c.Place.Line, " has no code of its own: this is line ", in.Line))
 	}
+	if heat := p.heat(); heat != nil && focused && heat.WhyAt(p.code.Name, in.Address) != "" {
+		return paint.Text(paint.Plain, heat.WhyAt(p.code.Name, in.Address))
+	}
 	if words := sass.Describe(in.Opcode); words != "" && p.rows[p.Row].label == "" {
 		return paint.Dim(sass.Unofficial+": ").Add(paint.Plain, words)
 	}
@@ -150,6 +154,9 @@ func (p *codePane) draw(i, ptxLine int) paint.Row {
 		if in.Line == ptxLine {
 			out.Line, out.Shade = paint.Text(paint.Accent, "•"), paint.Related
 		}
+		if heat := p.heat(); heat != nil {
+			out.Line = out.Line.Join(code.Heat(heat.ShareAt(p.code.Name, in.Address))).Add(paint.Plain, " ")
+		}
 		out.Line = out.Line.Add(paint.Faint, fmt.Sprintf("%04x ", in.Address)).Join(styled(in))
 	}
 	if p.search.matches(i) {
@@ -159,6 +166,11 @@ func (p *codePane) draw(i, ptxLine int) paint.Row {
 		out.Shade = paint.Idle
 	}
 	return out
+}
+
+// heat returns what was measured of the code, or nil.
+func (p *codePane) heat() *workspace.Heat {
+	return p.host.Workspace().Measured.Of(p.host.Cursor().Sheet.Function())
 }
 
 func styled(in *sass.Instruction) (line paint.Line) {

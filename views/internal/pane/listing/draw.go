@@ -75,6 +75,9 @@ func (l *Listing) drawRows(width, height int, focused bool) paint.Panel {
 }
 
 func (l *Listing) emptyPanel(width int) paint.Panel {
+	if l.sheet.Module == nil && !l.host.Workspace().Loading {
+		return paint.Panel{Title: paint.Title("Listing"), Rows: paint.Prose("There is no PTX to show. ! says why.", width)}
+	}
 	if l.sheet.Module == nil {
 		return paint.Panel{Title: paint.Title("Listing"), Rows: paint.Prose("Waiting for the input…", width)}
 	}

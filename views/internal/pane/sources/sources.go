@@ -176,6 +176,7 @@ func (p *Pane) Panel(width, height int, focused bool) paint.Panel {
 		return paint.Panel{Title: paint.Title(line.String()), Rows: paint.Prose(whyNot(line, file.Err), width)}
 	}
 	digits := len(strconv.Itoa(len(file.Lines)))
+	heat := p.host.Workspace().Measured.Of(p.host.Cursor().Sheet.Function())
 	panel := p.Rows(len(file.Lines), height, focused, func(i int) paint.Row {
 		count, counted := "", p.counts[source.Line{File: p.path, Number: i + 1}]
 		if total := counted.Own + counted.Inlined; total > 0 {
@@ -188,6 +189,9 @@ func (p *Pane) Panel(width, height int, focused bool) paint.Panel {
 			}
 			margin = margin.Add(paint.Opcode, " "+style.Pad(count, -4))
 		}
+		if heat != nil {
+			margin = code.Heat(heat.BySource[source.Line{File: p.path, Number: i + 1}]).Add(paint.Plain, " ")
+		}
 		margin = margin.Add(paint.Faint, style.Pad(strconv.Itoa(i+1), -digits-1)+" ")
 		text := highlight(file.Lines[i], strings.HasSuffix(p.path, ".py"), widget.WrappedRows*width)
 		return paint.Row{Line: margin.Join(text)}
@@ -197,6 +201,9 @@ func (p *Pane) Panel(width, height int, focused bool) paint.Panel {
 	panel.Corner = paint.Text(paint.Accent, "instructions").Add(paint.Faint, " per line")
 	if p.machine != nil {
 		panel.Corner = paint.Text(paint.Accent, "PTX").Add(paint.Faint, " and ").Add(paint.Opcode, "SASS").Add(paint.Faint, " per line")
+	}
+	if heat != nil {
+		panel.Corner = paint.Dim("share of the " + heat.Whole())
 	}
 	if file.ByName {
 		panel.Footnote = paint.Text(paint.Warning, "matched by name alone: ").Add(paint.Faint, file.Path)

@@ -23,7 +23,8 @@ func (f feature) inspect(at pane.Statement, r *widget.Reading) {
 	// What is wasted comes before the instruction's own explanation, and the rest after it.
 	for _, finding := range s.findings[at.Index] {
 		section := s.section(finding, f.host.Names().Function(s.report.Kernel))
-		if finding.Level() >= figure.Doubtful {
+		differs := f.addMeasured(at, finding, &section)
+		if finding.Level() >= figure.Doubtful || differs {
 			r.Lead = append(r.Lead, section)
 		} else {
 			section.Title = "In a warp"

@@ -7,6 +7,7 @@ import (
 	"ptxview/model"
 	"ptxview/model/analysis"
 	"ptxview/model/isa"
+	"ptxview/model/profile"
 	"ptxview/model/ptxas"
 	"ptxview/model/sass"
 	"ptxview/model/warp"
@@ -19,6 +20,8 @@ type subject struct {
 	function *model.Function
 	// machineCode is the function's, once it is assembled.
 	machineCode *sass.Tally
+	// profiled is the launch in a report whose figures show, or nil.
+	profiled *profile.Launch
 }
 
 // study is what is known of one function. It does not change.
@@ -59,7 +62,7 @@ func (f feature) studyViewed() {
 		return
 	}
 	sheet := w.SheetAt(at)
-	viewed := subject{function: sheet.Function()}
+	viewed := subject{function: sheet.Function(), profiled: w.Measured.Launch}
 	if assembled, ok := workspace.OverlayOf[*ptxas.Figures](w, viewed.function); ok {
 		viewed.machineCode = assembled.SASS
 	}
@@ -80,6 +83,7 @@ func (f feature) studyViewed() {
 
 func optionsFor(w *workspace.Workspace, of subject) warp.Options {
 	options := warp.Options{Launch: w.WorkedOut.Launch, Requests: true}
+	options.Launch.Profiled = of.profiled
 	if of.machineCode != nil {
 		options.Widths = map[*model.Function]func(int) int{of.function: func(line int) (bytes int) {
 			for _, item := range of.machineCode.On(line) {

@@ -96,6 +96,9 @@ func (f feature) surveyNext() {
 	if !s.tableOpened || s.surveying.Busy() || s.next == len(w.Modules) || w.Modules[s.next].Partial {
 		return
 	}
+	if w.Loading && w.Modules[s.next].Profile.Binary != nil {
+		return // Its longest launches may be yet to come.
+	}
 	slot, workedOut := s.next, w.WorkedOut
 	m, functions := w.Analysed(slot, w.Modules[slot]), w.Definitions(w.Modules[slot])
 	w.Tasks.Start(&s.surveying, func(ctx context.Context) (func(), error) {
