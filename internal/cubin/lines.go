@@ -59,7 +59,10 @@ func (t *LineTable) At(section int, offset uint64) *Position {
 }
 
 // Lines reads the line table in a section, which is empty if there is no such section.
-// debug/dwarf cannot: it needs a compilation unit, and NVIDIA's relocations and inlining.
+//
+// debug/dwarf's LineReader cannot serve. It skips the extended opcodes that it does not know,
+// and NVIDIA's chains of inlined calls are in one. It also gives bare addresses, while each
+// function of a cubin starts at 0 in a section of its own, which only a relocation names.
 func (f File) Lines(name string) (LineTable, error) {
 	section, ok := f.Section(name)
 	if !ok {

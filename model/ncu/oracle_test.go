@@ -7,8 +7,11 @@ import (
 	"maps"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
+	"strconv"
 	"testing"
 
 	"ptxview/model/profile"
@@ -82,6 +85,7 @@ func agreesWithOracle(t *testing.T, path string) {
 		t.Fatal(err)
 	}
 	instructions, disputed, elsewhere := 0, 0, 0
+	sources := nvdisasmSources{}
 	for _, l := range launchesIn(t, path) {
 		// The oracle has the launches by stream.
 		duration, known := l.Fact(profile.Duration)
@@ -106,6 +110,9 @@ func agreesWithOracle(t *testing.T, path string) {
 			}
 			if !comesFrom(in.Source, want.Source) {
 				elsewhere++
+				if other := sources.of(t, in); !comesFrom(in.Source, other) {
+					t.Fatalf("launch %d, %#x: %v, want %s, or nvdisasm's %s", l.Index, in.Offset, in.Source, want.Source, other)
+				}
 			}
 			if text != want.PTX && nvdisasmLine(t, in) == in.Place.Number {
 				disputed++
@@ -116,10 +123,10 @@ func agreesWithOracle(t *testing.T, path string) {
 			}
 		}
 	}
-	if len(oracle) > 0 || 20*elsewhere > instructions {
-		t.Errorf("%d launches are missing, and %d instructions have another source line", len(oracle), elsewhere)
+	if len(oracle) > 0 {
+		t.Errorf("%d launches are missing", len(oracle))
 	}
-	t.Logf("%d instructions; %d have nvdisasm's PTX line and not the oracle's; %d another source line", instructions, disputed, elsewhere)
+	t.Logf("%d instructions; %d have nvdisasm's PTX line and not the oracle's, and %d its source line", instructions, disputed, elsewhere)
 }
 
 // comesFrom reports whether a line is in a chain of calls. The oracle names any one of them.
@@ -127,7 +134,34 @@ func comesFrom(at *profile.Position, line string) bool {
 	if at == nil {
 		return line == ""
 	}
-	return fmt.Sprint(at.File, ":", at.Line) == line || at.Caller != nil && comesFrom(at.Caller, line)
+	return path.Clean(fmt.Sprint(at.File, ":", at.Line)) == path.Clean(line) || at.Caller != nil && comesFrom(at.Caller, line)
+}
+
+// nvdisasmSources holds the source lines that nvdisasm gives, by offset. As for PTX, it takes
+// the last of the rows for an instruction, and Nsight Compute the first.
+type nvdisasmSources map[*Routine]map[uint64]string
+
+var sourceOrOffset = regexp.MustCompile(`//## File "(.*?)", line (\d+)|/\*([0-9a-f]{4,})\*/`)
+
+func (known nvdisasmSources) of(t *testing.T, in *Instruction) string {
+	if in.Routine != nil && known[in.Routine] == nil {
+		data, err := profile.ReadAll(in.Routine.Binary.Data)
+		if err != nil {
+			t.Fatal(err)
+		}
+		index := strconv.Itoa(in.Routine.symbol.Index)
+		listing := output(t, fixture.Tool(t, "nvdisasm"), "-c", "-g", "-fun", index, write(t, "k.cubin", data))
+		lines, line := map[uint64]string{}, ""
+		for _, match := range sourceOrOffset.FindAllStringSubmatch(string(listing), -1) {
+			if offset, err := strconv.ParseUint(match[3], 16, 64); err == nil {
+				lines[offset] = line
+			} else {
+				line = match[1] + ":" + match[2]
+			}
+		}
+		known[in.Routine] = lines
+	}
+	return known[in.Routine][in.Offset]
 }
 
 // nvdisasmLine returns the PTX line that nvdisasm gives an instruction. Where the line table

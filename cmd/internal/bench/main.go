@@ -36,6 +36,8 @@ var trials = []trial{
 	{"cores", (*bench).cores},
 	{"extract", (*bench).extract},
 	{"export", (*bench).export},
+	{"hot", (*bench).hot},
+	{"launches", (*bench).manyLaunches},
 	{"diff-renumbered", (*bench).diffRenumbered},
 	{"diff-unrelated", (*bench).diffUnrelated},
 	{"growth", (*bench).growth},

@@ -21,6 +21,7 @@ import (
 	"time"
 
 	"ptxview/cmd/internal/terminal"
+	"ptxview/testdata/fixture/madeup"
 )
 
 type scene struct {
@@ -31,6 +32,9 @@ type scene struct {
 	width, height int
 	look          string // "dark", "light" or "plain"
 }
+
+// madeUpReport is written beside the binary. Its picture says that it was not measured.
+const madeUpReport = "made-up.ncu-rep"
 
 var scenes = []scene{
 	{"conflict", "testdata/transpose.ptx:62", "", "tid.y", 150, 30, "dark"},
@@ -45,6 +49,7 @@ var scenes = []scene{
 	{"memory", "testdata/shared.ptx", "m", "offset", 110, 28, "light"},
 	{"sass", "testdata/saxpy.ptx:45", "a", "FFMA", 150, 28, "dark"},
 	{"spills", "--ptxas-flag=-maxrregcount=32 testdata/many-registers.ptx", "Rp\ra", "most first", 150, 34, "dark"},
+	{"report", madeUpReport, "HH", "hot line 3", 150, 34, "dark"},
 	{"diff", "diff --interactive testdata/smooth-before.ptx testdata/smooth-after.ptx", "", "before", 150, 36, "dark"},
 	{"problems", "testdata/broken/syntax.ptx", "!", "Problems", 150, 34, "dark"},
 	{"help", "testdata/saxpy.ptx", "?", "Keys", 150, 34, "dark"},
@@ -68,6 +73,13 @@ func run(review string, only []string) error {
 	binary := filepath.Join(folder, "ptxview")
 	if output, err := exec.Command("go", "build", "-o", binary, "./cmd/ptxview").CombinedOutput(); err != nil {
 		return fmt.Errorf("%w\n%s", err, output)
+	}
+	report, err := madeup.Illustration()
+	if err != nil {
+		return err
+	}
+	if err := os.WriteFile(filepath.Join(folder, madeUpReport), report, 0o600); err != nil {
+		return err
 	}
 	for _, s := range scenes {
 		if len(only) > 0 && !slices.Contains(only, s.name) {
@@ -110,7 +122,11 @@ func (s scene) shoot(binary, path string) error {
 	if err := advance(session, s.keys, s.shows); err != nil {
 		return err
 	}
-	picture, err := pngOf(session.Cells(), palettes[s.look == "light"])
+	cells := session.Cells()
+	if s.args == madeUpReport {
+		cells = append(cells, nil, captionRow("An illustration: these figures are made up, and no GPU measured them", s.width))
+	}
+	picture, err := pngOf(cells, palettes[s.look == "light"])
 	if err != nil {
 		return err
 	}
@@ -123,6 +139,9 @@ var lookSettings = map[string]string{"dark": "PTXVIEW_THEME=dark", "light": "PTX
 func (s scene) start(binary string) (*terminal.Session, error) {
 	cmd := exec.Command(binary, strings.Fields(s.args)...)
 	cmd.Env = []string{lookSettings[s.look]}
+	if s.args == madeUpReport {
+		cmd.Dir = filepath.Dir(binary)
+	}
 	session, err := terminal.Start(cmd, s.width, s.height)
 	if err != nil {
 		return nil, err

@@ -50,7 +50,7 @@ func record(binary, path string) error {
 		if s.caption == "" {
 			continue
 		}
-		frame, err := frameOf(append(session.Cells(), nil, captionRow(s.caption)))
+		frame, err := frameOf(append(session.Cells(), nil, captionRow(s.caption, tourStart.width)))
 		if err != nil {
 			return err
 		}
@@ -64,9 +64,9 @@ func record(binary, path string) error {
 	return os.WriteFile(path, encoded.Bytes(), 0o644)
 }
 
-func captionRow(caption string) []uv.Cell {
+func captionRow(caption string, width int) []uv.Cell {
 	style := uv.Style{Attrs: uv.AttrBold | uv.AttrReverse}
-	row := slices.Repeat([]uv.Cell{{Content: " ", Style: style}}, tourStart.width)
+	row := slices.Repeat([]uv.Cell{{Content: " ", Style: style}}, width)
 	letters := []rune(caption)
 	for i, letter := range letters {
 		row[(len(row)-len(letters))/2+i].Content = string(letter)

@@ -14,15 +14,15 @@ import (
 	"ptxview/views/style"
 )
 
-// profile leads a function's profile with what was measured.
+// profile puts what was measured before a function's static counts.
 func (m *Measured) profile(page *workspace.Page) pane.Section {
 	w := m.host.Workspace()
 	launch, heat := w.Measured.Launch, w.Measured.Of(page.Function())
 	if launch == nil || w.Measured.Function != page.Function() {
 		return pane.Section{}
 	}
-	return pane.Section{Build: func(l *widget.List, width int) {
-		l.Footnote = paint.Dim("enter opens a row · ] next function · the counts of instructions are static")
+	return pane.Section{Rank: pane.NotesRank + 1, Build: func(l *widget.List, width int) {
+		l.Footnote = paint.Dim("enter opens a row · ] next function · the mix is static")
 		addLaunch(l, launch, width)
 		if len(w.Launches) > 1 {
 			l.Add(widget.Entry{Line: paint.Text(paint.Accent, "  all "+style.Count(len(w.Launches))+" launches"), Open: m.showLaunches})
