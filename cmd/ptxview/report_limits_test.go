@@ -7,7 +7,6 @@ import (
 	"encoding/binary"
 	"fmt"
 	"os/exec"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -39,19 +38,25 @@ func TestAHugeReportUnderALimitGivesAResultOrARefusal(t *testing.T) {
 		before := len(r.Bytes)
 		return append(r.Bytes, bytes.Repeat(r.Launch(launch).Bytes[before:], 300_000)...)
 	}
+	// A line program of version 2 with no files, in which each byte makes a row.
+	program := "\x02\x00\x07\x00\x00\x00\x01\x01\x00\x01\x01\x00\x00" + strings.Repeat("\x02", 4e6)
+	table := string(binary.LittleEndian.AppendUint32(nil, uint32(len(program)))) + program
+	manyRows := build.Object(build.Named(".debug_line", table), build.Named(".nv_debug_line_sass", table))
 	for _, c := range []struct {
 		name   string
 		report func() []byte
 		want   string
 	}{
-		{"a false length", func() []byte { return binary.LittleEndian.AppendUint32(start().Bytes, 255<<20) }, "cut short"},
+		{"a false length", func() []byte { return binary.LittleEndian.AppendUint32(start().Bytes, 50<<20) }, "cut short"},
 		{"a length past the limit", func() []byte { return binary.LittleEndian.AppendUint32(start().Bytes, 1<<31) }, "limit of"},
-		{"a huge cubin", func() []byte { return withCubin(slices.Concat(madeup.Transpose(t).Code, make([]byte, 250<<20))) }, "launch 0|limit"},
-		{"much PTX", func() []byte { return withCubin(build.Cubin("k", strings.Repeat("// sixteen bytes\n", 14e6))) }, "launch 0|limit"},
-		{"many lines", func() []byte { return withCubin(build.Cubin("k", strings.Repeat(";\n", 16e6))) }, "launch 0|limit"},
+		{"a huge cubin", func() []byte { return withCubin(slices.Concat(madeup.Transpose(t).Code, make([]byte, 250<<20))) }, "limit"},
+		{"much PTX", func() []byte { return withCubin(build.Cubin("k", strings.Repeat("// sixteen bytes\n", 3e6))) }, "limit"},
+		{"many lines", func() []byte { return withCubin(build.Cubin("k", strings.Repeat(";\n", 16e6))) }, "limit"},
+		{"many rows", func() []byte { return withCubin(manyRows) }, "limit"},
 		{"many launches", manyLaunches, "limit"},
-		{"many instructions", func() []byte { return withCounters(1_100_000, 1) }, "limit"},
-		{"many stalls", func() []byte { return withCounters(1_000_000, 12) }, "launch 0|limit"},
+		{"many instructions", func() []byte { return withCounters(600_000, 1) }, "limit"},
+		{"many stalls", func() []byte { return withCounters(520_000, 9) }, "limit"},
+		{"counters just within the limits", func() []byte { return withCounters(520_000, 8) }, "4,161,000 samples"},
 	} {
 		report := c.report()
 		for _, command := range []string{"hot", "stats"} {
@@ -59,10 +64,9 @@ func TestAHugeReportUnderALimitGivesAResultOrARefusal(t *testing.T) {
 			cmd.Stdin = bytes.NewReader(report)
 			output, _ := cmd.CombinedOutput()
 			crashed := bytes.Contains(output, []byte("goroutine ")) || cmd.ProcessState.ExitCode() < 0
-			if crashed || command == "hot" && !regexp.MustCompile(c.want).Match(output) {
+			if crashed || command == "hot" && !bytes.Contains(output, []byte(c.want)) {
 				t.Errorf("%s, %s: want %q:\n%.1500s", c.name, command, c.want, output)
 			}
-			t.Logf("%s %s %v %.200s", c.name, command, cmd.ProcessState.UserTime(), output[max(len(output)-200, 0):])
 		}
 	}
 }

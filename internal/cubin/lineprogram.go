@@ -26,9 +26,9 @@ const (
 
 // lineReader runs the programs of one section.
 type lineReader struct {
-	table   LineTable
-	targets map[int]target
-	rows    int
+	table    LineTable
+	targets  map[int]target
+	rowsLeft int
 
 	cursor
 	header lineHeader
@@ -179,8 +179,8 @@ func (r *lineReader) emit() {
 }
 
 func (r *lineReader) add(at *Position) {
-	r.rows++
-	r.failed = r.failed || r.rows > maxRows
+	r.rowsLeft--
+	r.failed = r.failed || r.rowsLeft < 0
 	// Of the rows at one offset the last holds. It is the innermost of a chain of calls.
 	rows := r.table.Rows[r.state.section]
 	if last := len(rows) - 1; last >= 0 && rows[last].Offset == r.state.offset {

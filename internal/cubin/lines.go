@@ -16,12 +16,11 @@ const (
 )
 
 const (
-	maxRows  = 1 << 22
 	maxFiles = 1 << 16
 	maxPath  = 4096
 )
 
-var errLines = errors.New("its line table is damaged, of an unknown version, or too large")
+var errLines = errors.New("its line table is damaged, of an unknown version, or past the limit")
 
 // Position is a place in a file.
 type Position struct {
@@ -63,7 +62,7 @@ func (t *LineTable) At(section int, offset uint64) *Position {
 // debug/dwarf's LineReader cannot serve. It skips the extended opcodes that it does not know,
 // and NVIDIA's chains of inlined calls are in one. It also gives bare addresses, while each
 // function of a cubin starts at 0 in a section of its own, which only a relocation names.
-func (f File) Lines(name string) (LineTable, error) {
+func (f File) Lines(name string, mostRows int) (LineTable, error) {
 	section, ok := f.Section(name)
 	if !ok {
 		return LineTable{}, nil
@@ -72,11 +71,11 @@ func (f File) Lines(name string) (LineTable, error) {
 	if err != nil {
 		return LineTable{}, err
 	}
-	targets, err := f.relocations(name)
+	targets, err := f.relocations(name, mostRows)
 	if err != nil {
 		return LineTable{}, err
 	}
-	reader := lineReader{table: LineTable{Rows: map[int][]Row{}}, targets: targets}
+	reader := lineReader{table: LineTable{Rows: map[int][]Row{}}, targets: targets, rowsLeft: mostRows}
 	err = reader.read(data)
 	if err != nil {
 		return LineTable{}, err
@@ -105,7 +104,7 @@ type target struct {
 }
 
 // relocations returns those of a section, by the offset that each applies to.
-func (f File) relocations(name string) (map[int]target, error) {
+func (f File) relocations(name string, most int) (map[int]target, error) {
 	const plainSize, addendSize = 16, 24
 	symbols, err := f.Symbols()
 	if err != nil {
@@ -116,7 +115,7 @@ func (f File) relocations(name string) (map[int]target, error) {
 	for prefix, size := range map[string]int{".rel": plainSize, ".rela": addendSize} {
 		section, _ := f.Section(prefix + name)
 		entries, err := f.Read(section)
-		if err != nil || len(entries)/size > maxRows {
+		if err != nil || len(entries)/size > most {
 			return nil, errLines
 		}
 		for ; len(entries) >= size; entries = entries[size:] {

@@ -3,7 +3,6 @@ package profile
 import (
 	"cmp"
 	"debug/elf"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -76,9 +75,10 @@ func (b *Binary) open() *Code {
 	c.file, errs[0] = cubin.Open(b.Data)
 	if errs[0] == nil {
 		errs[1] = c.readSymbols()
-		errs[2] = c.readTexts()
-		c.ptx, errs[3] = c.file.Lines(cubin.PTXLines)
-		c.source, errs[4] = c.file.Lines(cubin.SourceLines)
+		errs[2] = c.readTexts(b.Report.Limit(maxLines, bytesForLine))
+		rows := b.Report.Limit(maxRows, bytesForRow)
+		c.ptx, errs[3] = c.file.Lines(cubin.PTXLines, rows)
+		c.source, errs[4] = c.file.Lines(cubin.SourceLines, rows)
 	}
 	for _, err := range errs {
 		if err != nil && c.Err == nil {
@@ -100,17 +100,21 @@ func (c *Code) readSymbols() error {
 	return err
 }
 
-// maxLines is ten times the lines of the largest module in NVIDIA's libraries.
-const maxLines = 1 << 24
+// The limits on one cubin, and what each thing takes. The largest module in NVIDIA's libraries
+// has a tenth of these lines.
+const (
+	maxLines, bytesForLine = 1 << 24, 28
+	maxRows, bytesForRow   = 1 << 22, 80 // of a line table
+)
 
-func (c *Code) readTexts() error {
+func (c *Code) readTexts(mostLines int) error {
 	modules, err := c.file.PTX()
 	lines := 0
 	for _, m := range modules {
 		whole := string(m.Text)
 		lines += strings.Count(whole, "\n")
-		if lines > maxLines {
-			return errors.New("its PTX has too many lines")
+		if lines > mostLines {
+			return fmt.Errorf("its PTX passes the limit of %d lines", mostLines)
 		}
 		t := &text{lines: strings.Split(whole, "\n")}
 		t.positions = sync.OnceValue(func() []*Position { return c.recoverPositions(m.Section, t.lines) })

@@ -105,8 +105,11 @@ type Counted struct {
 	Counts
 }
 
-// maxInstructions is 16 MiB of machine code.
-const maxInstructions = 1 << 20
+// The limits on one launch.
+const (
+	maxInstructions = 1 << 19 // that ran: 8 MiB of machine code
+	maxValues       = 1 << 22 // that are not 0
+)
 
 // Unpack returns the launch's counts, in the order of their addresses.
 func (l *Launch) Unpack() ([]*Counted, error) {
@@ -114,7 +117,7 @@ func (l *Launch) Unpack() ([]*Counted, error) {
 	if err != nil {
 		return nil, err
 	}
-	found := map[uint64]*Counted{}
+	found, values := map[uint64]*Counted{}, 0
 	for len(packed) > 0 {
 		counter, end := Counter(packed[0]), 2+int(packed[1])
 		reason := string(packed[2:end])
@@ -131,8 +134,9 @@ func (l *Launch) Unpack() ([]*Counted, error) {
 			if found[address] == nil {
 				found[address] = &Counted{Address: address}
 			}
-			if len(found) > maxInstructions {
-				return nil, fmt.Errorf("it has counters for more than %d instructions, which is the limit", maxInstructions)
+			values++
+			if len(found) > maxInstructions || values > maxValues {
+				return nil, fmt.Errorf("its counters pass the limit of %d instructions or %d values", maxInstructions, maxValues)
 			}
 			found[address].count(counter, reason, int64(value), l.Collected)
 		}

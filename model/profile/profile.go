@@ -17,6 +17,9 @@ import (
 
 // Report is what the launches of one file share. The zero Report is empty.
 type Report struct {
+	// Memory, unless 0, is the bytes that the heap may take. It must not change once the report is in use.
+	Memory int64
+
 	mutex    sync.Mutex
 	launches map[kernel][]*Launch
 	sources  map[string]*io.SectionReader
@@ -26,6 +29,15 @@ type Report struct {
 type kernel struct {
 	binary *Binary
 	name   string
+}
+
+// Limit returns the most that there may be of something: the usual number, or where memory is
+// short, as many as fit in an eighth of it.
+func (r *Report) Limit(usual, bytesEach int) int {
+	if r.Memory == 0 {
+		return usual
+	}
+	return int(min(int64(usual), r.Memory/8/int64(bytesEach)))
 }
 
 // Add makes a launch known to the kernel that it ran. It must not change afterwards.

@@ -46,6 +46,8 @@ type Options struct {
 	Launched     func(Launch) bool
 	Picks        func(kernel string) bool
 	OnlyLaunches bool
+	// Memory, unless 0, is the bytes that the heap may take. The limits on a report shrink to fit.
+	Memory int64
 	// Progress, if set, is kept up to date.
 	Progress *Progress
 }

@@ -35,7 +35,7 @@ func (in *intake) report(f file, stream *bufio.Reader) {
 	r := &reportReading{intake: in, file: f, bare: map[string]bool{}, hasPTX: map[*profile.Binary]bool{}}
 	before := in.modules + in.failures
 	var damage error
-	for item, err := range ncurep.Read(stream) {
+	for item, err := range ncurep.Read(stream, in.Memory) {
 		switch {
 		case err != nil:
 			damage = err

@@ -91,6 +91,7 @@ func (r Request) start() *reading {
 		StayInside: r.StayInside,
 		Thorough:   r.Thorough,
 		Picks:      r.Selection.hasKernel,
+		Memory:     r.Parse.Memory,
 	}
 	if r.Launched != nil {
 		run.options.Launched = func(l input.Launch) bool { r.Launched(l); return true }

@@ -43,9 +43,10 @@ type Item struct {
 
 // Read yields a report's items in order. It passes over a damaged entry, and stops
 // where the blocks cannot be told apart. The first such error comes last.
-func Read(input *bufio.Reader) iter.Seq2[Item, error] {
+// memory is as in [profile.Report].
+func Read(input *bufio.Reader, memory int64) iter.Seq2[Item, error] {
 	return func(yield func(Item, error) bool) {
-		r := &reader{input: input, yield: yield, report: new(profile.Report)}
+		r := &reader{input: input, yield: yield, report: &profile.Report{Memory: memory}}
 		r.loads, r.binaries, r.names = map[loadKey]*load{}, map[digest]*profile.Binary{}, map[string]string{}
 		r.note(r.readBlocks())
 		r.release(true)
@@ -128,8 +129,8 @@ func (r *reader) next() ([]byte, error) {
 		return nil, cutShort(err)
 	}
 	size := int64(binary.LittleEndian.Uint32(prefix[:]))
-	if size > maxMessage {
-		return nil, fmt.Errorf("%w, or has an entry past the limit of %d MiB", errDamaged, maxMessage>>20)
+	if limit := r.report.Limit(maxMessage, 1); size > int64(limit) {
+		return nil, fmt.Errorf("%w, or has an entry past the limit of %d MiB", errDamaged, limit>>20)
 	}
 	r.message.Reset()
 	_, err = io.CopyN(&r.message, r.input, size)
