@@ -2,6 +2,7 @@ package views
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -24,6 +25,9 @@ func (t *terminal) header(w *workspace.Workspace, m *model.Module, status paint.
 	if m != nil {
 		left = left.Add(paint.Bold, " "+code.InputName(m))
 	}
+	if m == nil && len(w.Launches) > 0 {
+		left = left.Add(paint.Bold, " "+filepath.Base(w.Launches[0].Input))
+	}
 	if m != nil && inputs > 1 {
 		left = left.Add(paint.Faint, " of "+style.Plural(inputs, "file"))
 	}
@@ -45,6 +49,9 @@ func (t *terminal) header(w *workspace.Workspace, m *model.Module, status paint.
 }
 
 func facts(s workspace.Snapshot, m *model.Module, inputs int) (facts []string) {
+	if len(s.Modules) == 0 && len(s.Launches) > 0 {
+		return []string{"no PTX"}
+	}
 	if m != nil && m.Version != "" {
 		facts = append(facts, "PTX "+m.Version)
 	}

@@ -1,6 +1,7 @@
 package views
 
 import (
+	"strings"
 	"testing"
 
 	"ptxview/testdata/fixture"
@@ -83,4 +84,25 @@ func TestANewReportOfTheSameCodeIsReloaded(t *testing.T) {
 	u, rewrite := watch(t, report(t, "run.ncu-rep"))
 	u.sees("9.00 µs")
 	rewrite(faster.text).sees("4.50 µs")
+}
+
+func TestALoopHasItsShareFoldedToo(t *testing.T) {
+	u := open(t, 120, 40, file{"run.ncu-rep", string(madeup.Loops(t))}).at("st.volatile")
+	u.shows("OUTER: 90% of the time", "INNER: 60% of the time")
+	u.press("z").shows("60% │ ▸ INNER").press("p").shows("Hot loops", "90% line 9")
+}
+
+func TestAReportsTextStaysText(t *testing.T) {
+	const title = "\x1b]0;title\a"
+	cubin, launch := madeup.Transpose(t), madeup.LaunchOf(madeup.Plain, 9000)
+	cubin.Sources = map[string]string{"src/transpose.cu": strings.Repeat("source"+title+"\n", 20)}
+	launch.Counters["smsp__pcsamp_warps_issue_stalled_odd"+title] = launch.Counters["inst_executed"]
+	named := launch
+	named.Name, named.Reference = "named"+title, 2
+	u := open(t, 160, 40, file{"run.ncu-rep", string(madeup.New().Cubin(cubin).Launch(launch).Launch(named).Bytes)})
+	for _, step := range [][2]string{{"H", "odd"}, {"s", "source"}, {"p", "odd"}, {"ctrl+p l a u n c h e s enter", "named"}, {"j enter", "named"}} {
+		if u.press(step[0]).shows(step[1]); strings.Contains(u.View(), "\x1b]") {
+			t.Errorf("after %s the screen has an escape from the report", step[0])
+		}
+	}
 }

@@ -112,7 +112,7 @@ func (f File) relocations(name string, most int) (map[int]target, error) {
 	}
 	long := binary.LittleEndian.Uint64
 	targets := map[int]target{}
-	for prefix, size := range map[string]int{".rel": plainSize, ".rela": addendSize} {
+	for prefix, size := range map[string]int{".rel": plainSize, ".rela": addendSize} { //nolint:misspell // ELF's name
 		section, _ := f.Section(prefix + name)
 		entries, err := f.Read(section)
 		if err != nil || len(entries)/size > most {

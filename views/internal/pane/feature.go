@@ -78,6 +78,7 @@ type Mark struct {
 	Statement int
 	Sign      paint.Span // one column, before the line number, which takes its colour
 	Margin    paint.Line // after the line number, in a column as wide as the feature's widest
+	Folded    paint.Line // on a loop's label, the Margin of the loop while it is folded
 	Note      paint.Line // after the statement
 	Alert     paint.Line // at the top of the inspector
 	Shade     paint.Shade

@@ -59,7 +59,7 @@ func (l *Listing) fill(y *layer, marking pane.Marking) {
 	run(&y.finding, func(ctx context.Context) (func(), error) {
 		marks, width := marking.Find(ctx), 0
 		for i := range marks {
-			width = max(width, marks[i].Margin.Width())
+			width = max(width, marks[i].Margin.Width(), marks[i].Folded.Width())
 		}
 		noise := singledOut(body, marks)
 		return func() {
@@ -91,6 +91,14 @@ func (y *layer) on(statement int) []pane.Mark {
 	return y.marks[y.before(statement):y.before(statement+1)]
 }
 
+// folded returns the margin of a folded loop.
+func (y *layer) folded(head int) paint.Line {
+	if marks := y.on(head); len(marks) > 0 {
+		return marks[0].Folded
+	}
+	return nil
+}
+
 // merged returns the marks on a row as one.
 func (l *Listing) merged(r row) (all pane.Mark) {
 	for i := range l.layers {
@@ -98,6 +106,9 @@ func (l *Listing) merged(r row) (all pane.Mark) {
 		y := &l.layers[i]
 		if marks := y.on(int(r.statement)); len(marks) > 0 && r.kind == statementRow {
 			mark = marks[0]
+		}
+		if r.kind == foldedRow {
+			mark.Margin = y.folded(l.analysis().Graph.Loops[r.from].Head)
 		}
 		if y.width > 0 {
 			all.Margin = all.Margin.Join(mark.Margin.Indent(y.width-mark.Margin.Width())).Add(paint.Plain, " ")

@@ -50,7 +50,7 @@ func lineMarks(heat *workspace.Heat, page *workspace.Page) (marks []pane.Mark) {
 func loopMarks(heat *workspace.Heat, page *workspace.Page) (marks []pane.Mark) {
 	for i, share := range heat.LoopShares(page.Code) {
 		note := paint.Text(code.HeatStyle(share), ncu.Percent(share)+" of the "+heat.Whole())
-		marks = append(marks, pane.Mark{Statement: page.Code.Graph().Loops[i].Head, Note: note})
+		marks = append(marks, pane.Mark{Statement: page.Code.Graph().Loops[i].Head, Note: note, Folded: code.Heat(share)})
 	}
 	return marks
 }

@@ -173,7 +173,11 @@ func (p *Pane) Panel(width, height int, focused bool) paint.Panel {
 	line := p.Line()
 	file := p.file(line.File)
 	if file.File == nil {
-		return paint.Panel{Title: paint.Title(line.String()), Rows: paint.Prose(whyNot(line, file.Err), width)}
+		why := whyNot(line, file.Err)
+		if p.host.Cursor().Sheet.Module.Profile.Binary != nil && errors.Is(file.Err, fs.ErrNotExist) {
+			why += " ncu --import-source yes puts it into the report."
+		}
+		return paint.Panel{Title: paint.Title(line.String()), Rows: paint.Prose(why, width)}
 	}
 	digits := len(strconv.Itoa(len(file.Lines)))
 	heat := p.host.Workspace().Measured.Of(p.host.Cursor().Sheet.Function())

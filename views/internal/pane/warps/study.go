@@ -83,7 +83,7 @@ func (f feature) studyViewed() {
 
 func optionsFor(w *workspace.Workspace, of subject) warp.Options {
 	options := warp.Options{Launch: w.WorkedOut.Launch, Requests: true}
-	options.Launch.Profiled = of.profiled
+	options.Profiled = of.profiled
 	if of.machineCode != nil {
 		options.Widths = map[*model.Function]func(int) int{of.function: func(line int) (bytes int) {
 			for _, item := range of.machineCode.On(line) {
