@@ -15,6 +15,7 @@ import (
 	"ptxview/views/internal/pane/machine"
 	"ptxview/views/internal/pane/measured"
 	"ptxview/views/internal/pane/memory"
+	"ptxview/views/internal/pane/pipelines"
 	"ptxview/views/internal/pane/problems"
 	"ptxview/views/internal/pane/profile"
 	"ptxview/views/internal/pane/registers"
@@ -46,6 +47,7 @@ func (e *explorer) newFeatures() []pane.Feature {
 		spills.New(e),
 		machine.Advice(e),
 		warps.New(e, func(launch warp.Launch) { e.config.Launch = launch }),
+		pipelines.New(e),
 		e.inspector.Feature(),
 		inspector.Floor(e),
 		assembler.Feature(),

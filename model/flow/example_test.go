@@ -30,7 +30,7 @@ again:
 		fmt.Printf("%%i can come from line %d: %v\n", body.Statements[origin.Statement].Line, origin.Kind)
 	}
 	// Output:
-	// a loop on line 5 [{add 1} {bra 1} {setp 1}]
+	// a loop on line 5 [1 add 1 bra 1 setp]
 	// %i can come from line 4: special register
 	// %i can come from line 6: computed
 }

@@ -78,11 +78,11 @@ func TestUnreachableCode(t *testing.T) {
 func TestLoops(t *testing.T) {
 	for name, c := range map[string]struct{ text, want string }{
 		"a backward branch that is no loop": {"bra B;\nA: ret;\nB: bra A;", ""},
-		"two ways back":                     {"A: neg.s32 %r1, %r1;\n@%p1 bra A;\n@%p2 bra A;", "1 in 1-3 depth 1 [{bra 2} {neg 1}];"},
-		"labels in a row":                   {"@%p1 bra A;\nA:\nB: @%p1 bra B;", "3 in 2-3 depth 1 [{bra 1}];"},
+		"two ways back":                     {"A: neg.s32 %r1, %r1;\n@%p1 bra A;\n@%p2 bra A;", "1 in 1-3 depth 1 [2 bra 1 neg];"},
+		"labels in a row":                   {"@%p1 bra A;\nA:\nB: @%p1 bra B;", "3 in 2-3 depth 1 [1 bra];"},
 		"nested": {"A: neg.s32 %r1, %r1;\nB: @%p1 bra B;\nC: @%p1 bra C;\n@%p2 bra A;",
-			"1 in 1-4 depth 1 [{bra 3} {neg 1}];2 in 2-2 depth 2 [{bra 1}];3 in 3-3 depth 2 [{bra 1}];"},
-		"entered in the middle, with an exit inside": {"bra H;\nA: @%p1 bra H;\nret;\nH: @%p2 bra A;", "4 in 2-4 depth 1 [{bra 2}];"},
+			"1 in 1-4 depth 1 [3 bra 1 neg];2 in 2-2 depth 2 [1 bra];3 in 3-3 depth 2 [1 bra];"},
+		"entered in the middle, with an exit inside": {"bra H;\nA: @%p1 bra H;\nret;\nH: @%p2 bra A;", "4 in 2-4 depth 1 [2 bra];"},
 	} {
 		names := function(t, c.text)
 		g, got := flow.New(names), ""

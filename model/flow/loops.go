@@ -1,12 +1,6 @@
 package flow
 
-import (
-	"cmp"
-	"slices"
-
-	"ptxview/model"
-	"ptxview/model/internal/graph"
-)
+import "ptxview/model/internal/graph"
 
 // NoLoop is the index of the loop around code that is in none.
 const NoLoop = graph.None
@@ -75,49 +69,4 @@ func (g *Graph) findLoops() {
 func (l *Loop) take(first, last, instructions int) {
 	l.First, l.Last = min(l.First, first), max(l.Last, last)
 	l.Instructions += instructions
-}
-
-// Share is how often one opcode occurs.
-type Share struct {
-	Opcode string
-	Count  int
-}
-
-// Mix counts the opcodes in a loop and its inner loops, the commonest first.
-// After the first call its cost does not depend on the size of the loop.
-func (g *Graph) Mix(loop int) []Share {
-	var mix []Share
-	for opcode, loops := range g.mixes() {
-		from, _ := slices.BinarySearch(loops, int32(loop))
-		to, _ := slices.BinarySearch(loops, g.Loops[loop].end)
-		if to > from {
-			mix = append(mix, Share{opcode, to - from})
-		}
-	}
-	SortMix(mix)
-	return mix
-}
-
-// SortMix puts the commonest opcodes first, and equally common ones by name.
-func SortMix(mix []Share) {
-	slices.SortFunc(mix, func(a, b Share) int { return cmp.Or(b.Count-a.Count, cmp.Compare(a.Opcode, b.Opcode)) })
-}
-
-// mixIndex holds, for each opcode, the innermost loop of each of its instructions,
-// sorted. A loop and those inside it are a range of indexes.
-type mixIndex map[string][]int32
-
-func (g *Graph) indexMixes() mixIndex {
-	loopsOf := mixIndex{}
-	for b, block := range g.Blocks {
-		for i := block.Start; i < block.End && g.innermost[b] != NoLoop; i++ {
-			if s := &g.names.Body.Statements[i]; s.Kind == model.Instruction {
-				loopsOf[s.Op.Opcode] = append(loopsOf[s.Op.Opcode], g.innermost[b])
-			}
-		}
-	}
-	for _, loops := range loopsOf {
-		slices.Sort(loops)
-	}
-	return loopsOf
 }

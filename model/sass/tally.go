@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"iter"
 	"slices"
+	"strings"
 	"sort"
 	"unique"
 
@@ -204,14 +205,27 @@ func (m Mix) Count() (count int) {
 	return count
 }
 
-// Shares lists the opcodes, the commonest first.
+// Shares lists the opcodes: tensor instructions, copies and accesses, and then the commonest.
 func (m Mix) Shares() []flow.Share {
 	shares := make([]flow.Share, 0, len(m))
 	for opcode, count := range m {
-		shares = append(shares, flow.Share{Opcode: opcode, Count: count})
+		shares = append(shares, flow.Share{Opcode: opcode, Count: count, Rank: rankOf(opcode)})
 	}
 	flow.SortMix(shares)
 	return shares
+}
+
+func rankOf(opcode string) flow.Rank {
+	stem := Stem(opcode)
+	switch _, isAccess := accesses[stem]; {
+	case strings.HasSuffix(stem, "MMA"):
+		return flow.Products
+	case slices.Contains([]string{"LDGSTS", "UBLKCP", "UTMALDG", "UTMASTG"}, stem):
+		return flow.Copies
+	case isAccess || slices.Contains([]string{"LDSM", "STSM", "LDTM", "STTM", "ATOM", "ATOMG", "ATOMS", "RED", "REDG"}, stem):
+		return flow.Accesses
+	}
+	return flow.Ordinary
 }
 
 func (m Mix) add(other Mix) {

@@ -1,12 +1,16 @@
 package stats
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"ptxview/model"
 	"ptxview/model/analysis"
+	"ptxview/model/flow"
 	"ptxview/model/isa"
+	"ptxview/model/source"
 )
 
 // Caveat belongs wherever the figures are shown.
@@ -14,7 +18,9 @@ const Caveat = "Counts are static. PTX registers are virtual: only ptxas knows t
 
 // Profile describes one function. Its loops are those of its [flow.Graph].
 type Profile struct {
-	Mix      []Finding // by opcode, the commonest first
+	Mix      []Finding // by kind: tensor instructions, copies and accesses, and then the commonest
+	Leading  int       // how many of Mix are of the first three sorts
+	Lines    []Line    // those that do the most telling work first
 	Accesses []Finding // by state space, direction and width
 	Bounds   []Finding // launch bounds and other tuning directives
 	Notes    []Finding // what deserves a look
@@ -31,15 +37,37 @@ type Finding struct {
 func NewProfile(function *analysis.Function) *Profile {
 	f, names, g := function.Outline, function.Names(), function.Graph()
 	p := &Profile{Accesses: accesses(names.Body), Bounds: bounds(f, names.Body), Notes: notes(names, g)}
-	byOpcode := map[string][]int{}
-	for _, i := range selected(names.Body, everything) {
-		opcode := names.Body.Statements[i].Op.Opcode
-		byOpcode[opcode] = append(byOpcode[opcode], i)
+	instructions := selected(names.Body, everything)
+	mix, statements := flow.MixOf(names.Body, instructions)
+	for i, share := range mix {
+		p.Mix = append(p.Mix, Finding{Label: share.Opcode, Statements: statements[i]})
+		if share.Rank > flow.Ordinary {
+			p.Leading++
+		}
 	}
-	for _, share := range Mix(f) {
-		p.Mix = append(p.Mix, Finding{Label: share.Opcode, Statements: byOpcode[share.Opcode]})
+	if f.HasLineInfo {
+		p.Lines = lines(function, instructions)
 	}
 	return p
+}
+
+// Line is the instructions of one source line.
+type Line struct {
+	source.Group
+	Mix []flow.Share
+}
+
+func lines(function *analysis.Function, instructions []int) (list []Line) {
+	for _, group := range function.Source().Group(instructions) {
+		if group.Line.Number > 0 {
+			mix, _ := flow.MixOf(function.Body, group.Statements)
+			list = append(list, Line{group, mix})
+		}
+	}
+	slices.SortStableFunc(list, func(a, b Line) int {
+		return cmp.Or(cmp.Compare(b.Mix[0].Rank, a.Mix[0].Rank), len(b.Statements)-len(a.Statements))
+	})
+	return list
 }
 
 func accesses(body *model.Body) (list []Finding) {

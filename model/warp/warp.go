@@ -31,6 +31,8 @@ type Options struct {
 	Budget int
 	// Requests keeps the costliest request of each access, to draw it and to look for a cure.
 	Requests bool
+	// NoPipeline leaves out the reading of a pipeline, and so its faults.
+	NoPipeline bool
 	// Watch, if set, picks the lines whose registers are reported.
 	Watch func(line int) bool
 	// Widths holds, for the functions that are assembled, the bytes of the widest shared
@@ -96,7 +98,8 @@ func (f *Follower) Kernel(ctx context.Context, kernel *analysis.Function) *Repor
 
 	report := newReport(kernel.Outline, setting, &outcome, counts, faults.Faults())
 	report.Watched = values.report(newWording(kernel.Outline, outcome.Fields), report.stopped)
-	if slices.ContainsFunc(counts.Functions, func(entered *tally.Function) bool { return entered.Program.Pipelined }) {
+	isPipelined := func(entered *tally.Function) bool { return entered.Program.Pipelined }
+	if !f.options.NoPipeline && slices.ContainsFunc(counts.Functions, isPipelined) {
 		f.readPipeline(ctx, kernel, launch, report)
 	}
 	return report

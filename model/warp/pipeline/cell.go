@@ -15,6 +15,8 @@ type Cell struct {
 	brackets []int
 }
 
+func (c *Cell) String() string { return c.Gutter + c.Step.Text() + c.Repeat }
+
 // cellsOf brackets steps. A run of them that comes several times over is shown once.
 func cellsOf(steps []Step) (cells []Cell) {
 	for i := 0; i < len(steps); {

@@ -45,12 +45,12 @@ func (r *reading) findFaults(ctx context.Context) {
 
 // fault keeps the first at each statement.
 func (r *reading) fault(site *trace.Site, message string) {
-	r.faultAt(placeOf(site), site.Column, message)
+	r.faultAt(placeOf(site), site.Column, model.Error, message)
 }
 
-func (r *reading) faultAt(place Place, column int, message string) {
+func (r *reading) faultAt(place Place, column int, severity model.Severity, message string) {
 	if !slices.ContainsFunc(r.Faults, func(f Fault) bool { return f.Place.Line == place.Line }) {
-		diagnostic := model.Diagnostic{Line: place.Line, Column: column, Severity: model.Error, Message: message}
+		diagnostic := model.Diagnostic{Line: place.Line, Column: column, Severity: severity, Message: message}
 		r.Faults = append(r.Faults, Fault{place, diagnostic})
 	}
 }
@@ -210,12 +210,14 @@ func (r *reading) findMisaligned() {
 			}
 			// One tile has many descriptors, and the first will do.
 			cause, message := r.droppedBits(op, o)
+			severity := model.Error
 			if message == "" {
 				cause, message = r.offPattern(op, o, starts)
+				severity = model.Warning
 			}
 			if message != "" && !said[cause] {
 				said[cause] = true
-				r.fault(op.site, "misaligned descriptor: "+message)
+				r.faultAt(op.Place, op.site.Column, severity, "misaligned descriptor: "+message)
 			}
 		}
 	}
@@ -243,6 +245,8 @@ func (r *reading) droppedBits(op *Operation, o *Operand) (cause, message string)
 // offPattern finds a swizzled matrix that starts inside the swizzle's pattern with a base offset of 0.
 // That is right for a later part of a tile, so it lets pass a step along the first row,
 // and any address in a pattern at whose start there is another descriptor.
+// It is also right for a tile that was swizzled by its address, and not by its own rows. A tensor
+// copy does that, so its tiles may start at any row. Other code may do so too, so this is only a warning.
 func (r *reading) offPattern(op *Operation, o *Operand, starts map[int64]bool) (cause, message string) {
 	const stepOfK, rowBytes = 32, 128
 	seen, period := &op.sound.Values[o.source], int64(o.Matrix.Period())
@@ -252,6 +256,9 @@ func (r *reading) offPattern(op *Operation, o *Operand, starts map[int64]bool) (
 	for _, start := range slices.Backward(slices.Sorted(maps.Keys(part(seen, descriptor.Start)))) {
 		past, variable := start%period, r.memory.variableAt(start)
 		if variable == nil || past == 0 {
+			return "", ""
+		}
+		if past%rowBytes%stepOfK == 0 && slices.ContainsFunc(r.Operations, (*Operation).isTensorLoad) {
 			return "", ""
 		}
 		isInside := variable.Offset <= start-past
@@ -288,6 +295,6 @@ func (r *reading) findEarlyTouches() {
 		}
 		message := fmt.Sprintf("%s is %s while the wgmma on line %d may still write it: %s",
 			touch.Register, verb, body.Statements[touch.Wgmma].Line, missing)
-		r.faultAt(Place{r.Code.Outline, touch.Statement, line, touch.Statement}, column, message)
+		r.faultAt(Place{r.Code.Outline, touch.Statement, line, touch.Statement}, column, model.Error, message)
 	}
 }

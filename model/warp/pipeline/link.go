@@ -131,3 +131,40 @@ func endsOf(op *Operation, byStep map[stepKey][]*Operation) (ends []*Operation) 
 	visit(position{step: op.site.Step}, own[slices.Index(own, op)+1:])
 	return ends
 }
+
+// IsLinked reports whether the operation waits for others, or is one that others should wait for.
+func (op *Operation) IsLinked() bool {
+	return len(op.Partners) > 0 || op.Kind != Setup && op.site.Kind != program.Meets && !op.is(isa.OpMma) && !op.is(isa.OpWmma)
+}
+
+// PartnersOf returns those of some operations, by line and each once.
+func PartnersOf(operations []*Operation) (partners []*Operation) {
+	seen := map[*Operation]bool{}
+	for _, op := range operations {
+		for _, partner := range op.Partners {
+			if !seen[partner] {
+				seen[partner], partners = true, append(partners, partner)
+			}
+		}
+	}
+	slices.SortStableFunc(partners, func(a, b *Operation) int { return a.Line - b.Line })
+	return partners
+}
+
+// LinkOf says where the partners of operations that do the same are: "released by lines 12 and 40". It is "" for none.
+func LinkOf(operations []*Operation) string {
+	partners := Detail{Operations: PartnersOf(operations)}
+	switch {
+	case len(partners.Operations) == 0:
+		return ""
+	case operations[0].Kind == Wait:
+		return "released by " + partners.Lines()
+	}
+	// A commit only passes the news on.
+	waits := slices.DeleteFunc(slices.Clone(partners.Operations), func(op *Operation) bool { return op.Kind != Wait })
+	if len(waits) == 0 {
+		return "reported by " + partners.Lines()
+	}
+	partners.Operations = waits
+	return "waited for on " + partners.Lines()
+}

@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -70,10 +71,11 @@ func (r *reading) findRings() {
 	}
 	for _, ring := range rings {
 		for _, m := range ring.Stages {
-			m.Count, m.Expected = r.countOf(m), r.expectedBy(m)
+			m.Count = r.countOf(m)
+			m.Expected = r.expectedBy(m)
 		}
 		last := len(r.Rings) - 1
-		if last >= 0 && continues(r.Rings[last], ring) {
+		if last >= 0 && (continues(r.Rings[last], ring) || isUnseenStage(r.Rings[last], ring)) {
 			joinStages([]*Mbarrier{r.Rings[last].Stages[0], ring.Stages[0]})
 		} else {
 			r.Rings = append(r.Rings, ring)
@@ -159,10 +161,23 @@ func joinStages(stages []*Mbarrier) {
 	}
 }
 
+const mbarrierBytes = 8
+
+// isUnseenStage reports whether an mbarrier that lacks its arrivals or its waits belongs to the ring before it.
+// That is so if the ring's users move on by a test that the sample never saw pass, as at the end of a tile.
+func isUnseenStage(before, next *Ring) bool {
+	first, last, m := before.Stages[0], before.Stages[len(before.Stages)-1], next.Stages[0]
+	neverMoved := func(op *Operation) bool {
+		return op.sound.Of(program.MbarrierAddress).Unknown && len(op.site.Of(program.MbarrierAddress).Numbers) == 1
+	}
+	return len(next.Stages) == 1 && m.address == last.address+mbarrierBytes && m.Symbol == last.Symbol && m.Count == last.Count &&
+		(len(m.Arrivals) == 0 || len(m.Waits) == 0) &&
+		slices.ContainsFunc(slices.Concat(first.Arrivals, first.Waits), neverMoved)
+}
+
 // continues reports whether a ring is more stages of the one before, in a loop that was unrolled.
 // Each statement then has its own stage, or every other one.
 func continues(before, next *Ring) bool {
-	const mbarrierBytes = 8
 	a, b := before.Stages[len(before.Stages)-1], next.Stages[0]
 	sameUse := func(x, y *Operation) bool {
 		return x.site.Op == y.site.Op && x.site.Lanes == y.site.Lanes && x.sharesLoops(y)
@@ -224,6 +239,9 @@ func (r *reading) expectedBy(m *Mbarrier) int64 {
 	}
 	// A phase may take several arrivals of the same threads, as for the two operands of a product.
 	rounds := 1
+	if arrivals > 0 && m.Count > arrivals && expectsRemotely(m) {
+		return 0 // the other blocks add bytes of their own
+	}
 	if arrivals > 0 && m.Count > arrivals && m.Count%arrivals == 0 && !r.cluster.arrives {
 		rounds = int(m.Count / arrivals)
 	}
@@ -243,13 +261,21 @@ func (r *reading) expectedBy(m *Mbarrier) int64 {
 	return total
 }
 
+// expectsRemotely reports whether bytes are announced to an mbarrier by an address that may be another block's.
+func expectsRemotely(m *Mbarrier) bool {
+	return slices.ContainsFunc(slices.Concat(m.Arrivals, m.Expects), func(op *Operation) bool {
+		return op.expects() && op.site.Op.Semantics.Is(isa.ClusterShared)
+	})
+}
+
 func (r *reading) sharesOf(events []trace.Event, address int64) (shares []share, ok bool) {
 	var next share
 	for _, e := range events {
 		if e.Barrier != address || e.Kind != program.Arrives && e.Kind != program.Expects {
 			continue
 		}
-		lanes := int64(e.Lanes.Count())
+		// Where all go to other blocks, as many are taken to come from there.
+		lanes := int64(cmp.Or(e.Lanes&^e.Remote, e.Lanes).Count())
 		if e.Kind == program.Expects || e.Op.Semantics.Is(isa.ExpectBytes) {
 			sound := r.sound.Site(e.Key)
 			if e.Bytes == trace.Unknown || sound == nil || sound.Of(program.Bytes).Unknown || e.Vague != 0 {

@@ -86,14 +86,18 @@ func (r *reading) operandOf(op *Operation, source int, code *descriptor.Code) *O
 // at which the sample left that loop, so it takes the stages of one inside.
 func (r *reading) widened(op *Operation, source int) *trace.Values {
 	seen := &op.site.Values[source]
+	own := seen.Numbers
+	if len(own) == 0 {
+		own = seen.Likely
+	}
 	for _, other := range r.Operations {
 		wider := &other.site.Values[source]
 		if !op.sound.Values[source].Unknown || other.site.Op != op.site.Op || other.site.Entered != op.site.Entered ||
 			len(wider.Numbers) <= len(seen.Numbers) {
 			continue
 		}
-		holdsAll := len(seen.Numbers) > 0
-		for n := range seen.Numbers {
+		holdsAll := len(own) > 0
+		for n := range own {
 			holdsAll = holdsAll && wider.Numbers[n] != 0
 		}
 		if holdsAll {

@@ -25,7 +25,7 @@ import (
 type Pipeline struct {
 	// Roles are by their first warp. Each warp has one.
 	Roles []*Role
-	// Regions are the kernel's blocks that other lanes run than the block before.
+	// Regions are the kernel's blocks, where it can be told who runs them.
 	Regions []Region
 	// Rings are the mbarriers, by address.
 	Rings         []*Ring
@@ -86,8 +86,8 @@ func Read(ctx context.Context, subject Subject) *Pipeline {
 	r.findOperations()
 	r.findRings()
 	r.findNamedBarriers()
-	r.findRoles()
 	r.nameRings()
+	r.findRoles()
 	r.findRegions()
 	r.findOperands()
 	r.link()

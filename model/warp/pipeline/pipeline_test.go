@@ -103,6 +103,23 @@ func TestKernelsAreReadAsTheirSourceHasThem(t *testing.T) {
 		"B: address unknown, 64-byte swizzle, leading 128, stride 512")
 }
 
+func TestStagesAndBytes(t *testing.T) {
+	kernels := read(t, fixture.Read(t, "testdata/rings.ptx"), "")
+	says(t, kernels["waits_through_a_register"], "ring: ring + 8·i, 5 stages, count 32")
+	says(t, kernels["moves_on_at_each_tile"], "ring: ring + 8·i, 2 stages, count 32")
+	says(t, kernels["two_arrivals_a_phase"], "both: count 2, 1536 bytes", "other: count 1, 512 bytes")
+	says(t, kernels["across_a_cluster"], "each: count 1, 16 bytes", "pair: count 2, bytes unknown")
+	if steps := kernels["two_arrivals_a_phase"].Roles[0].Steps; len(steps) != 3 {
+		t.Errorf("got %d steps: those on different barriers must stay apart", len(steps))
+	}
+}
+
+func TestAKernelWithoutOneIsNotReadAgain(t *testing.T) {
+	if found := read(t, fixture.Read(t, fixture.Sample("matmul.ptx")), ""); len(found) > 0 {
+		t.Errorf("got %v", found)
+	}
+}
+
 func TestTritonsRolesComeFromSharedMemory(t *testing.T) {
 	text := fixture.Read(t, fixture.Shared(t, "corpus/jit/triton-tma-matmul-warpspec-sm100.ptx"))
 	says(t, read(t, text, "")["tma_matmul"], "3 roles and 1 idle, 3 stages, 8 mbarriers",

@@ -229,13 +229,17 @@ func (r *reading) firstOwnBlock(role *Role) (first *trace.Site) {
 	return fallback
 }
 
-// Region is a stretch of the kernel that the same lanes run.
+// Region is a block of the kernel, at its first instruction.
 type Region struct {
 	Place
 	// Text is their role, or else who they are: "1 lane of warp 0".
 	Text   string
 	IsRole bool
+	// Starts says that other lanes run it than the block before.
+	Starts bool
 }
+
+const everyone = "all warps"
 
 func (r *reading) findRegions() {
 	var blocks []*trace.Site
@@ -245,10 +249,12 @@ func (r *reading) findRegions() {
 		}
 	}
 	slices.SortFunc(blocks, func(a, b *trace.Site) int { return a.Statement - b.Statement })
-	last := r.regionOf(blocks[0]).Text
+	last := everyone
 	for _, block := range blocks {
 		// Lanes that only a bounds check sets apart are no region.
-		if region := r.regionOf(block); region.Text != last && block.Vague == 0 {
+		if block.Vague == 0 {
+			region := r.regionOf(block)
+			region.Starts = region.Text != last
 			r.Regions, last = append(r.Regions, region), region.Text
 		}
 	}
@@ -258,7 +264,7 @@ func (r *reading) regionOf(block *trace.Site) Region {
 	region := Region{Place: placeOf(block), Text: who(block)}
 	isWhole := !slices.ContainsFunc(block.Lanes[:], func(lanes value.Mask) bool { return lanes != 0 && lanes != value.AllLanes })
 	if isWhole && block.Entered == r.warps() {
-		region.Text = "all warps"
+		region.Text = everyone
 	}
 	for _, role := range r.Roles {
 		if isWhole && role.warps == block.Entered && len(r.Roles) > 1 {

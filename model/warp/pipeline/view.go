@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"ptxview/model/isa"
 	"ptxview/model/warp/internal/program"
@@ -52,18 +53,26 @@ type Band struct {
 
 // Bands lays the working roles out side by side, in as many bands as a width needs.
 func (p *Pipeline) Bands(width int) (bands []Band) {
-	const narrowest, widest = 24, 36
+	const widest, gap = 36, 2
 	working := p.Working()
 	if len(working) == 0 {
 		return nil
 	}
-	most := max(width/narrowest, 1)
+	columns, longest := map[*Role][]Cell{}, 0
+	for _, role := range working {
+		columns[role] = cellsOf(role.Steps)
+		longest = max(longest, len(role.Who()))
+		for _, cell := range columns[role] {
+			longest = max(longest, utf8.RuneCountInString(cell.String()))
+		}
+	}
+	most := max(width/(longest+gap), 1)
 	count := (len(working) + most - 1) / most
 	each := (len(working) + count - 1) / count
 	for roles := range slices.Chunk(working, each) {
-		band := Band{Roles: roles, Width: min(width/each, widest)}
+		band := Band{Roles: roles, Width: min(width/each, max(longest+gap, widest))}
 		for _, role := range roles {
-			cells := cellsOf(role.Steps)
+			cells := columns[role]
 			band.Columns, band.Rows = append(band.Columns, cells), max(band.Rows, len(cells))
 		}
 		bands = append(bands, band)

@@ -2,6 +2,7 @@ package code
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -66,7 +67,7 @@ func QuoteGroup(sources *workspace.Sources, m *model.Module, at *source.Location
 	return line
 }
 
-// Loop says "loop of 45: 32 fma, 8 ld, 2 add".
+// Loop says "loop of 45: 8 ld.shared, 32 fma, 2 add".
 func Loop(graph *flow.Graph, loop int) paint.Line {
 	name := "loop"
 	if depth := graph.Loops[loop].Depth; depth > 1 {
@@ -76,11 +77,15 @@ func Loop(graph *flow.Graph, loop int) paint.Line {
 	return paint.Text(paint.Accent, name+" of "+size).Add(paint.Faint, ": "+Mix(graph.Mix(loop)))
 }
 
-// Mix lists the commonest opcodes.
+// Mix lists the first kinds of a sorted mix, and the commonest of the ordinary ones in any case.
 func Mix(mix []flow.Share) string {
-	const commonest = 4
+	const most = 4
+	listed := slices.Clone(mix[:min(len(mix), most)])
+	if i := slices.IndexFunc(mix, func(s flow.Share) bool { return s.Rank == flow.Ordinary }); i >= most {
+		listed = append(listed, mix[i])
+	}
 	var shares []string
-	for _, share := range mix[:min(len(mix), commonest)] {
+	for _, share := range listed {
 		shares = append(shares, style.Count(share.Count)+" "+share.Opcode)
 	}
 	return strings.Join(shares, ", ")

@@ -56,6 +56,7 @@ const (
 	ModeChanged                    // announced by the explorer itself
 	Found                          // what n and N step through
 	SourceFiles                    // they should be read again
+	Pipelines                      // those in the workspace
 )
 
 // Has reports whether any of some changes is in the set.

@@ -6,6 +6,7 @@ import (
 	"context"
 	"reflect"
 
+	"ptxview/model"
 	"ptxview/model/warp"
 	"ptxview/parser/load"
 	"ptxview/views/internal/task"
@@ -22,6 +23,8 @@ type Workspace struct {
 	Overlays  Overlays
 	WorkedOut *WorkedOut
 	Measured  Measured
+	// Pipelines has, for each viewed function that is part of one, the report of its kernel under that launch.
+	Pipelines map[*model.Function]*warp.Report
 	// Earlier is the build to compare with: the baseline, or the one before a reload. It may be nil.
 	Earlier *Store
 
@@ -37,6 +40,7 @@ func Open(tasks *task.Group, request load.Request, launch warp.Launch) *Workspac
 		Snapshot:  Snapshot{Store: newStore(tasks.Context, request), Loading: true},
 		Tasks:     tasks,
 		WorkedOut: &WorkedOut{Launch: launch},
+		Pipelines: map[*model.Function]*warp.Report{},
 		locals:    map[reflect.Type]any{},
 	}
 }

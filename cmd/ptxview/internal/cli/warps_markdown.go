@@ -12,19 +12,15 @@ import (
 func (p *reportPage) markdown(valuesOnly bool) string {
 	r := p.report
 	findings, faults := r.Worst(), r.Diagnostics()
-	if valuesOnly && len(r.Watched) == 0 || !valuesOnly && !p.all && len(findings)+len(faults) == 0 && r.Budget == "" {
+	isQuiet := len(findings)+len(faults) == 0 && r.Budget == "" && r.Pipeline == nil
+	if valuesOnly && len(r.Watched) == 0 || !valuesOnly && !p.all && isQuiet {
 		return ""
 	}
 	d := new(markdown.Document)
 	d.Heading(markdown.Code(p.name(r.Kernel)))
 	launch := markdown.Textf("with block %s (%s).", r.Block, r.BlockFrom)
 	d.Paragraph(markdown.Code(placeOf(p.code.Module.Module, r.Kernel.Line)), launch, markdown.Text(r.Budget))
-	var items []markdown.Inline
-	for _, fault := range faults {
-		place := markdown.Textf("Line %d, %s:", fault.Line, fault.Severity)
-		items = append(items, markdown.Join(markdown.Bold(place), markdown.Text(fault.Message)))
-	}
-	d.List(items...)
+	d.Faults(faults)
 	switch {
 	case valuesOnly:
 		p.valuesTable(d)
@@ -33,6 +29,9 @@ func (p *reportPage) markdown(valuesOnly bool) string {
 		d.List(p.background()...)
 	default:
 		d.Findings(p.code, findings, p.name)
+	}
+	if r.Pipeline != nil && !valuesOnly {
+		d.Pipeline(r.Pipeline)
 	}
 	return d.String()
 }

@@ -61,7 +61,7 @@ func (p *reportPage) band(band *pipeline.Band) {
 				return "", nil
 			}
 			cell := band.Columns[column][i]
-			return cell.Gutter + cell.Step.Text() + cell.Repeat, stepColors[cell.Step[0].Kind]
+			return cell.String(), stepColors[cell.Step[0].Kind]
 		})
 	}
 }

@@ -129,7 +129,8 @@ func (f *frame) compute(in *program.Instruction, guard *value.Test) value.Value 
 		lost.Place = value.Anywhere
 		return lost
 	case program.OpSelect:
-		if f.m.Sampling {
+		// A test on data stays open. It may be a wait's result, and to settle that would make its loop endless.
+		if f.m.Sampling && (*value.Test)(a).Openness()&value.OnData == 0 {
 			return x.Select(new(decided(value.Test(*a))), in.In, b, f.register(in.From[2]))
 		}
 		return x.Select((*value.Test)(a), in.In, b, f.register(in.From[2]))

@@ -106,6 +106,8 @@ const Unknown = -1
 type Event struct {
 	*Site
 	Lanes value.Mask
+	// Remote is those of them whose mbarrier is in another block.
+	Remote value.Mask
 	// Sure says that exactly these lanes do it, exactly once.
 	Sure bool
 	// Barrier is the address of an mbarrier, or the number of a named one. Any of the three may be Unknown.
@@ -229,12 +231,15 @@ func formatOf(use program.Use) integer.Format {
 	return integer.Format{Bits: 32}
 }
 
+// withRank is the bits of an address in a cluster's shared memory.
+var withRank = integer.Format{Bits: program.RankShift + 4}
+
 func (v *Values) note(e *run.Probe, held *value.Value, use program.Use) {
 	const mostKept = 1 << 10
 	if v.Numbers == nil {
 		v.Numbers, v.Likely = map[uint64]Warps{}, map[uint64]Warps{}
 	}
-	format, withRank := formatOf(use), integer.Format{Bits: program.RankShift + 4}
+	format := formatOf(use)
 	known, rankKnown, lanes := held.Known(format), held.Known(withRank), e.Lanes
 	if held.Uniform(lanes, integer.Format{Bits: 64}) {
 		lanes = 1 << lanes.First()
@@ -271,6 +276,9 @@ func (r *recorder) addEvents(e *run.Probe, site *Site) {
 			}
 		}
 		rest &^= event.Lanes
+		if barrier == program.MbarrierAddress {
+			event.Remote = barriers.remote(event.Lanes)
+		}
 		// A wait is repeated by its nature, and does no more the second time.
 		isOnce := !e.Repeats || site.Kind == program.Waits
 		event.Sure = e.Presence == run.Certain && isOnce || r.isRetry(e, &event)
@@ -323,4 +331,14 @@ func (r *reader) at(lane int) int64 {
 		return Unknown
 	}
 	return int64(r.format.Extend(r.held.At(lane)))
+}
+
+// remote returns the lanes whose address is known to have the rank of another block.
+func (r *reader) remote(lanes value.Mask) (remote value.Mask) {
+	for lane := range (lanes & r.held.Known(withRank)).All() {
+		if withRank.Extend(r.held.At(lane))>>program.RankShift != 0 {
+			remote |= 1 << lane
+		}
+	}
+	return remote
 }

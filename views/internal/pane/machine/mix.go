@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"ptxview/model"
+	"ptxview/model/flow"
 	"ptxview/model/sass"
 	"ptxview/views/internal/code"
 	"ptxview/views/internal/paint"
@@ -69,13 +70,13 @@ func (m mix) build(l *widget.List, width int) {
 }
 
 func opcodeBars(all sass.Mix) (bars []bar) {
-	const kept = 10
 	stems := sass.Mix{}
 	for opcode, count := range all {
 		stems[sass.Stem(opcode)] += count
 	}
 	shares := stems.Shares()
-	for _, share := range shares[:min(len(shares), kept)] {
+	leading := slices.IndexFunc(shares, func(s flow.Share) bool { return s.Rank == flow.Ordinary })
+	for _, share := range shares[:min(len(shares), max(10, leading+6))] {
 		delete(stems, share.Opcode)
 		bars = append(bars, bar{share.Opcode, share.Count, func(i sass.Item) bool { return sass.Stem(i.Opcode) == share.Opcode }})
 	}

@@ -39,7 +39,7 @@ func (t tree) functionChildren(f *model.Function) (children []*node, complete bo
 	page := t.store.Cached(workspace.SheetIn(t.module, t.place(f.Extent)))
 	complete = page != nil && page.Analysed() != nil
 	if complete {
-		children = slices.Concat(children, t.declarations(page), t.loops(page))
+		children = slices.Concat(children, t.declarations(page), t.roles(f), t.loops(page))
 	}
 	if len(f.Labels) > 0 {
 		children = append(children, branch("labels", style.Count(len(f.Labels)), t.line(f.Labels[0].Line), func() []*node {
@@ -95,6 +95,22 @@ func (t tree) declarations(page *workspace.Page) []*node {
 	}
 	nodes = withRest(nodes, total-len(nodes))
 	return []*node{branch("declarations", style.Count(total), nodes[0].at, func() []*node { return nodes })}
+}
+
+// roles is the branch of a kernel's roles, once its warps have been followed and found to have several.
+func (t tree) roles(f *model.Function) []*node {
+	report := t.pipelines[f]
+	if report == nil || report.Kernel != f || len(report.Pipeline.Roles) < 2 {
+		return nil
+	}
+	var nodes []*node
+	for _, role := range report.Pipeline.Roles {
+		label := paint.Text(paint.Accent, role.Who()).Add(paint.Faint, strings.TrimPrefix(role.String(), role.Who()))
+		nodes = append(nodes, &node{key: role.Who(), label: label, at: t.line(role.Line)})
+	}
+	n := branch("roles", style.Count(len(nodes)), nodes[0].at, func() []*node { return nodes })
+	n.startOpen = true
+	return []*node{n}
 }
 
 // loops is the branch of a function's loops, if it has any.

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"ptxview/model"
+	"ptxview/model/warp"
 	"ptxview/views/internal/code"
 	"ptxview/views/internal/paint"
 	"ptxview/views/internal/workspace"
@@ -20,6 +21,8 @@ type tree struct {
 	names  code.Names
 	slot   int
 	module *model.Module
+
+	pipelines map[*model.Function]*warp.Report
 }
 
 // ungroupedUpTo is how many functions are listed without grouping their templates.

@@ -59,10 +59,10 @@ func New(host Host) *Outline { return &Outline{host: host, unfolded: map[string]
 func (o *Outline) Feature() pane.Feature { return pane.Feature{Follow: o.follow} }
 
 func (o *Outline) follow(change pane.Change) {
-	if change.Has(pane.Spelling) {
+	if change.Has(pane.Spelling | pane.Pipelines) {
 		o.roots = nil
 	}
-	if change.Has(pane.Modules | pane.Spelling | pane.Analysis) {
+	if change.Has(pane.Modules | pane.Spelling | pane.Analysis | pane.Pipelines) {
 		o.rebuild()
 	}
 	if change.Has(pane.AtFunction) || change.Has(pane.Jumped) && o.host.Mode().Focus != pane.Outline {
@@ -125,7 +125,7 @@ func (o *Outline) rebuild() {
 	copy(roots, o.roots)
 	for slot, m := range w.Modules {
 		if roots[slot] == nil || roots[slot].module != m {
-			roots[slot] = tree{w.Store, o.host.Names(), slot, m}.root(w.Modules)
+			roots[slot] = tree{w.Store, o.host.Names(), slot, m, w.Pipelines}.root(w.Modules)
 		}
 	}
 	o.roots = roots

@@ -80,18 +80,19 @@ func (p profile) addNotes(l *widget.List, width int) {
 
 func (p profile) addCounts(l *widget.List, width int) {
 	l.AddHeading("Instruction mix", style.Plural(p.page.Function().InstructionCount, "instruction"))
-	p.addBars(l, commonest(p.Mix), paint.Opcode, width)
+	p.addBars(l, commonest(p.Mix, p.Leading), paint.Opcode, width)
 	if len(p.Accesses) > 0 {
 		l.AddHeading("Memory accesses", "as written, by bits a thread")
 		p.addBars(l, p.Accesses, paint.Memory, width)
 	}
 	p.addLoops(l)
+	p.addLines(l)
 	addRemarks(l, "Launch bounds", p.remarks(p.Bounds), paint.Directive, width)
 }
 
 // commonest joins the rare opcodes into one row.
-func commonest(mix []stats.Finding) []stats.Finding {
-	const kept = 10
+func commonest(mix []stats.Finding, leading int) []stats.Finding {
+	kept := max(10, leading+6)
 	if len(mix) <= kept+1 {
 		return mix
 	}
@@ -158,5 +159,23 @@ func (p profile) addLoops(l *widget.List) {
 	}
 	if len(graph.Loops) > most {
 		l.AddLines(paint.Dim("  and " + style.Count(len(graph.Loops)-most) + " more"))
+	}
+}
+
+func (p profile) addLines(l *widget.List) {
+	const most, widest = 6, 40
+	if len(p.Lines) == 0 {
+		return
+	}
+	l.AddHeading("Source lines", "of "+style.Count(len(p.Lines))+": tensor instructions, copies and accesses first")
+	lines, labels := p.Lines[:min(len(p.Lines), most)], 0
+	for _, line := range lines {
+		labels = min(max(labels, style.Width(line.Location().Brief())), widest)
+	}
+	for _, line := range lines {
+		label := line.Location().Brief()
+		text := paint.Text(paint.Plain, label).Fit(labels).Indent(2).Add(paint.Accent, style.Pad(style.Count(len(line.Statements)), -6))
+		open := p.lister(stats.Finding{Label: "From " + label, Statements: line.Statements})
+		l.Add(widget.Entry{Line: text.Add(paint.Faint, ": "+code.Mix(line.Mix)), Open: open})
 	}
 }

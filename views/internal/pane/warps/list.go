@@ -20,6 +20,7 @@ func (f feature) list() {
 	w := f.host.Workspace()
 	store, shown := w.Store, f.state().subject
 	options := optionsFor(w, shown)
+	options.NoPipeline = true
 	pane.AnswerBelow(f.host, f.host.Here(), func(ctx context.Context, page *workspace.Page) (widget.Builder, error) {
 		if page.Function() == nil || !page.Function().Defined {
 			return nil, pane.ErrNoFunction

@@ -108,6 +108,10 @@ func (f feature) work(create func(context.Context) (*study, error), then func(*s
 			if made.report != nil && len(made.report.Faults) > 0 {
 				f.reportFaults(slot, made.report.Diagnostics())
 			}
+			if made.report != nil && made.report.Pipeline != nil && w.Pipelines[made.function] != made.report {
+				w.Pipelines[made.function] = made.report
+				f.host.Announce(pane.Pipelines)
+			}
 			f.host.Announce(pane.Figures)
 			then(made)
 		}, err
@@ -169,6 +173,7 @@ func (j job) detail(ctx context.Context, first *study) (*study, error) {
 	// Watching keeps all the arithmetic, so it takes a run of its own.
 	extent := full.function.Extent
 	j.options.Watch = func(line int) bool { return extent.Line <= line && line <= extent.EndLine }
+	j.options.NoPipeline = true
 	full.watched = map[int]*warp.Watched{}
 	err = page.Code.Module.Visit(full.report.Kernel, func(kernel *analysis.Function) {
 		for _, watched := range warp.NewFollower(kernel.Module, j.options).Kernel(ctx, kernel).Watched {

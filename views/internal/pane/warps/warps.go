@@ -140,7 +140,8 @@ func (f feature) relaunch(launch warp.Launch) {
 	}
 	*s = state{tableOpened: s.tableOpened}
 	w.WorkedOut = &workspace.WorkedOut{Launch: launch}
+	clear(w.Pipelines)
 	f.remember(launch)
 	f.surveyNext()
-	f.host.Announce(pane.Figures | pane.Found)
+	f.host.Announce(pane.Figures | pane.Found | pane.Pipelines)
 }
