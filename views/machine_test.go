@@ -120,7 +120,7 @@ func TestAQueryNeverSaysNoneForLackOfTheAssembler(t *testing.T) {
 func TestEnterOnAFigureListsTheSpills(t *testing.T) {
 	u := open(t, 200, 60, file{"k.ptx", tenLines}, withFakeTools(t))
 	u.press("t A").press("l l l enter").shows("Spills of k", "1 store, 1 load outside loops on 2 lines of the PTX")
-	u.press("enter j").at("ret").shows("1 load", "ret; peak: 3 live registers refill ×1", "became 2 machine instructions: 1 EXIT, 1")
+	u.press("enter j").at("ret").shows("1 load", "ret; peak: 3 live registers refill ×1", "became 2 machine instructions: 1 LDL")
 }
 
 func TestTheLiveRegistersAreRealWithTheTools(t *testing.T) {

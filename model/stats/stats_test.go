@@ -206,7 +206,7 @@ func TestProfile(t *testing.T) {
 	p := profile(t, measure(t, traffic)[1])
 	got := labels(slices.Concat(p.Mix[:2], p.Accesses, p.Bounds, p.Notes))
 	want := []string{
-		"cp: 3", "ld: 3",
+		"cp.async: 2", "cp.async.bulk: 1",
 		"global loads <32: 1", "global loads 32: 2", "global loads 128: 1", "global stores 128: 1", "global stores bulk: 1", "generic loads 32: 1",
 		"shared loads bulk: 1", "shared stores 32: 1", "shared stores 128: 1", "local stores 32: 1",
 		".maxntid 128, 1, 1: 1",

@@ -15,6 +15,8 @@ import (
 // readPipeline gives a report the pipeline of its kernel, and that one's faults.
 func (f *Follower) readPipeline(ctx context.Context, kernel *analysis.Function, launch run.Kernel, r *Report) {
 	launch.Program, launch.Callee = program.LowerPipeline(kernel), f.probed
+	// A variable that only barriers use has not had to be placed so far.
+	launch.Shared, _ = f.withCallees(kernel, launch.Program)
 	r.Pipeline = pipeline.Read(ctx, pipeline.Subject{Code: kernel, Launch: launch, Guessed: r.BlockFrom == Guessed})
 	if r.Pipeline == nil {
 		return

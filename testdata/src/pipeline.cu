@@ -40,7 +40,7 @@ INLINE void store(float* out, float (&d)[8]) {
 }
 
 // One warpgroup copies and two multiply, through four stages.
-extern "C" __global__ void __launch_bounds__(384) gemm(const char* a, const char* b, float* out, int steps) {
+extern "C" __global__ void __launch_bounds__(384, 1) gemm(const char* a, const char* b, float* out, int steps) {
     extern __shared__ __align__(1024) char tiles[];
     __shared__ uint64_t full[4], empty[4];
     char* tileA = tiles + (FAULT == 4 ? 8 : FAULT == 5 ? 256 : 0);

@@ -52,7 +52,7 @@ var scenes = []scene{
 	{"report", madeUpReport, "HH", "hot line 3", 150, 34, "dark"},
 	{"diff", "diff --interactive testdata/smooth-before.ptx testdata/smooth-after.ptx", "", "before", 150, 36, "dark"},
 	{"pipeline", "testdata/pipeline.ptx", "Pjjl", "released by", 100, 34, "dark"},
-	{"descriptor", "testdata/pipeline.ptx:186", "", "row 7", 150, 30, "light"},
+	{"descriptor", "testdata/pipeline.ptx:187", "", "row 7", 150, 30, "light"},
 	{"problems", "testdata/broken/syntax.ptx", "!", "Problems", 150, 34, "dark"},
 	{"help", "testdata/saxpy.ptx", "?", "Keys", 150, 34, "dark"},
 }

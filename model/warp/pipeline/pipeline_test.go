@@ -2,6 +2,7 @@ package pipeline_test
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"os/exec"
 	"slices"
 	"strings"
@@ -175,6 +176,25 @@ func TestFaultsThatArePlantedInCUDA(t *testing.T) {
 				t.Errorf("got %q, want %q", messages, want.message)
 			}
 		})
+	}
+}
+
+func TestDamagedKernelsAreReadWithoutACrash(t *testing.T) {
+	random := rand.New(rand.NewPCG(19, 90))
+	for _, path := range []string{fixture.Sample("pipeline.ptx"), "testdata/faults.ptx", "testdata/rings.ptx"} {
+		sound := strings.Split(fixture.Read(t, path), "\n")
+		for range 15 {
+			lines := slices.Clone(sound)
+			for range len(lines) / 20 {
+				i, other := 4+random.IntN(len(lines)-4), sound[random.IntN(len(sound))]
+				lines[i] = []string{"", other, strings.Replace(lines[i], ",", ";//", 1)}[random.IntN(3)]
+			}
+			for _, p := range read(t, strings.Join(lines, "\n"), "") {
+				if len(facts(p)) < 2 || len(p.Bands(1)) != len(p.Working()) {
+					t.Fatalf("no role, or not one band for each, in\n%s", strings.Join(lines, "\n"))
+				}
+			}
+		}
 	}
 }
 

@@ -22,6 +22,9 @@ the worst first: uncoalesced global accesses, bank conflicts in shared memory,
 and branches that split a warp. The exit code is 1 for a fault, such as a
 misaligned access.
 
+For a kernel with mbarriers, bulk copies, wgmma or tcgen05, it also prints the
+pipeline: the roles of the warps, the barriers between them and the descriptors.
+
 It needs no flags. It says which block it took, and a verdict that hangs on a
 parameter says so. What hangs on the contents of memory is unknown.`,
 		Example: `  ptxview warps k.ptx

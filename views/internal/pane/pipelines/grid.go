@@ -11,11 +11,11 @@ import (
 )
 
 // grid is the rows of the report that have the roles' steps side by side. The list
-// has the cursor's row, and the grid its column.
+// has the cursor's row, and the report its column.
 type grid struct {
 	list   *widget.List
 	rows   map[int]gridRow // by entry
-	column int
+	column *int
 }
 
 type gridRow struct {
@@ -23,8 +23,8 @@ type gridRow struct {
 	index int
 }
 
-func (g *grid) add(l *widget.List, p *pipeline.Pipeline, width int, placeOf func(*pipeline.Operation) workspace.Place) {
-	g.list, g.rows = l, map[int]gridRow{}
+func addGrid(l *widget.List, page *workspace.Page, p *pipeline.Pipeline, column *int, width int) {
+	g := &grid{l, map[int]gridRow{}, column}
 	for _, band := range p.Bands(width - 2) {
 		heading := paint.Text(paint.Plain, "  ")
 		for _, role := range band.Roles {
@@ -35,8 +35,10 @@ func (g *grid) add(l *widget.List, p *pipeline.Pipeline, width int, placeOf func
 			row := gridRow{&band, index}
 			g.rows[len(l.Entries)] = row
 			l.Add(widget.Entry{
-				Draw:   func(int) paint.Line { return g.draw(row) },
-				Open:   func() { l.GoTo(placeOf(g.pointed()[0])) },
+				Draw: func(int) paint.Line { return g.draw(row) },
+				Open: func() { l.GoTo(placeOf(page, g.pointed()[0].Place)) },
+				// This keeps the cursor on its row as the width changes.
+				Place:  new(placeOf(page, row.cell(row.nearest(0)).Step[0].Place)),
 				Unfold: g.sideways,
 			})
 		}
@@ -70,23 +72,23 @@ func (g *grid) pointed() pipeline.Step {
 	if !isInside {
 		return nil
 	}
-	return row.cell(row.nearest(g.column)).Step
+	return row.cell(row.nearest(*g.column)).Step
 }
 
 // sideways goes to the next role, and up to its last step if it has fewer.
 func (g *grid) sideways(step int) {
 	row := g.rows[g.list.Row]
-	next := row.nearest(g.column) + step
+	next := row.nearest(*g.column) + step
 	if next < 0 || next >= len(row.band.Columns) {
 		return
 	}
-	g.column = next
+	*g.column = next
 	g.list.Row -= max(row.index-len(row.band.Columns[next])+1, 0)
-	g.explain()
 }
 
 // draw shades the steps that the pointed one waits for, or that wait for it.
 func (g *grid) draw(row gridRow) paint.Line {
+	g.explain() // the cursor may have come here as the list was built again
 	pointed := g.pointed()
 	partners := pipeline.PartnersOf(pointed)
 	line := paint.Text(paint.Plain, "  ")

@@ -69,9 +69,9 @@ func (f feature) marks(page *workspace.Page) pane.Marking {
 			switch {
 			case region.Function != function || !region.Starts:
 			case region.IsRole:
-				add(region.Statement, paint.Accent|paint.Bold, region.Text)
+				add(startOf(page, region), paint.Accent|paint.Bold, region.Text)
 			default:
-				add(region.Statement, paint.Accent, region.Text)
+				add(startOf(page, region), paint.Accent, region.Text)
 			}
 		}
 		named := map[int]bool{}
@@ -87,6 +87,22 @@ func (f feature) marks(page *workspace.Page) pane.Marking {
 		slices.SortFunc(marks, func(a, b pane.Mark) int { return a.Statement - b.Statement })
 		return marks
 	}}
+}
+
+// startOf returns the label by which branches come to a region, which has room for a note, or else its first instruction.
+func startOf(page *workspace.Page, region pipeline.Region) int {
+	graph := page.Analysed().Graph
+	block := graph.BlockOf(region.Statement)
+	isBranchedTo := false
+	for _, before := range graph.Predecessors(block) {
+		isBranchedTo = isBranchedTo || int(before) != block-1
+	}
+	for i := graph.Blocks[block].Start; isBranchedTo && i < region.Statement; i++ {
+		if page.Body.Statements[i].Kind == model.LabelDef {
+			return i
+		}
+	}
+	return region.Statement
 }
 
 // placeOf returns where a statement of a page's module is.

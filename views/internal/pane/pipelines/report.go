@@ -45,8 +45,9 @@ type report struct {
 	feature
 	page *workspace.Page
 	// own is what was known as the report opened. A later launch replaces it.
-	own  *warp.Report
-	grid grid
+	own *warp.Report
+	// column is the role that the cursor is in, among those side by side.
+	column int
 }
 
 func (r *report) build(l *widget.List, width int) {
@@ -71,7 +72,7 @@ func (r *report) build(l *widget.List, width int) {
 		addEntry(l, widget.Entry{Place: new(placeOf(r.page, fault.Place))}, line, 4, width)
 	}
 	addRoles(l, r.page, p, width)
-	r.grid.add(l, p, width, func(op *pipeline.Operation) workspace.Place { return placeOf(r.page, op.Place) })
+	addGrid(l, r.page, p, &r.column, width)
 	r.addBarriers(l, p, width)
 	if descriptors := p.Descriptors(); len(descriptors) > 0 {
 		l.AddHeading("Descriptors", "of the first product in each step")
