@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"iter"
 	"slices"
-	"strings"
 	"sort"
+	"strings"
 	"unique"
 
 	"ptxview/model"

@@ -276,7 +276,9 @@ func (r *reading) findEarlyTouches() {
 	isRun := func(statement int) bool {
 		return slices.ContainsFunc(r.At(r.Code.Outline, statement), func(op *Operation) bool { return op.is(isa.OpWgmma) })
 	}
-	if !slices.ContainsFunc(r.Operations, func(op *Operation) bool { return op.is(isa.OpWgmma) }) {
+	// Under -G the compiler itself stores each accumulator at once, whatever the source says.
+	isDebug := slices.Contains(r.Code.Module.Targets, "debug")
+	if isDebug || !slices.ContainsFunc(r.Operations, func(op *Operation) bool { return op.is(isa.OpWgmma) }) {
 		return
 	}
 	body := r.Code.Body

@@ -146,6 +146,13 @@ func TestFaultsAreThoseThatAreMarked(t *testing.T) {
 	}
 }
 
+func TestADebugBuildMayTouchItsAccumulators(t *testing.T) {
+	text := strings.Replace(fixture.Read(t, "testdata/faults.ptx"), ".target sm_90a", ".target sm_90a, debug", 1)
+	if faults := read(t, text, "")["read_too_early"].Faults; len(faults) > 0 {
+		t.Error(faults)
+	}
+}
+
 func TestFaultsThatArePlantedInCUDA(t *testing.T) {
 	nvcc := fixture.Tool(t, "nvcc")
 	for planted, want := range map[int]struct{ launch, message string }{

@@ -20,22 +20,22 @@ func (p *reportPage) pipeline() {
 	}
 	fmt.Fprintf(&p.text, "  %s %s\n", p.Paint("Pipeline:", style.Bold), found.Headline())
 	for _, role := range found.Roles {
-		p.hanging("", role.Summary(), indent)
+		p.hanging("", role.Summary())
 	}
 	for _, band := range found.Bands(max(cmp.Or(p.columns, usualWidth)-indent, 1)) {
 		p.band(&band)
 	}
 	p.text.WriteString("\n")
 	for _, ring := range found.Rings {
-		p.hanging(ring.Name+"  ", ring.Summary(), indent)
+		p.hanging(ring.Name+"  ", ring.Summary())
 		p.details(ring.Details(), 2*indent)
 	}
 	for _, barrier := range found.NamedBarriers {
-		p.hanging(barrier.Name()+"  ", barrier.Summary(), indent)
+		p.hanging(barrier.Name()+"  ", barrier.Summary())
 		p.details(barrier.Details(), 2*indent)
 	}
 	if len(found.Descriptors()) > 0 {
-		p.hanging("Descriptors", "", indent)
+		p.hanging("Descriptors", "")
 		p.details(found.Descriptors(), 2*indent)
 	}
 	for _, caveat := range found.Caveats {
@@ -75,7 +75,8 @@ func (p *reportPage) details(details []pipeline.Detail, indent int) {
 }
 
 // hanging prints text after a bold label, with its later lines indented.
-func (p *reportPage) hanging(label, text string, indent int) {
+func (p *reportPage) hanging(label, text string) {
+	const indent = 2
 	text = wrap(style.Printable(text), indent+max(style.Width(label), 2), p.columns)
 	fmt.Fprintf(&p.text, "%*s%s%s\n", indent, "", p.Paint(label, style.Bold), text)
 }
