@@ -25,6 +25,7 @@ func TestEnterLeadsFromAWaitToWhatReleasesItAndBack(t *testing.T) {
 func TestTheInspectorDecodesADescriptor(t *testing.T) {
 	u := open(t, 200, 50, sample(t, "pipeline.ptx")).line(187)
 	u.shows("tiles + 8192·g + 16384·i", "128-byte swizzle", "row 5 5 4 7 6 1 0 3 2")
+	open(t, 80, 24, sample(t, "pipeline.ptx")).line(182).shows("%rd5, as wgmma", "tiles + 66560", "i shows more: 128-byte swizzle")
 }
 
 func TestRolesShowInTheListingAndTheOutline(t *testing.T) {

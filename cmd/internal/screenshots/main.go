@@ -51,7 +51,7 @@ var scenes = []scene{
 	{"spills", "--ptxas-flag=-maxrregcount=32 testdata/many-registers.ptx", "Rp\ra", "most first", 150, 34, "dark"},
 	{"report", madeUpReport, "HH", "hot line 3", 150, 34, "dark"},
 	{"diff", "diff --interactive testdata/smooth-before.ptx testdata/smooth-after.ptx", "", "before", 150, 36, "dark"},
-	{"pipeline", "testdata/pipeline.ptx", "Pjjl", "released by", 100, 34, "dark"},
+	{"pipeline", "testdata/pipeline.ptx", "Pjj", "released by", 100, 34, "dark"},
 	{"descriptor", "testdata/pipeline.ptx:187", "", "row 7", 150, 30, "light"},
 	{"problems", "testdata/broken/syntax.ptx", "!", "Problems", 150, 34, "dark"},
 	{"help", "testdata/saxpy.ptx", "?", "Keys", 150, 34, "dark"},

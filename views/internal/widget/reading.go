@@ -91,7 +91,8 @@ func (s *Section) strip(width int) []paint.Line {
 func (r *Reading) Strip(width, height int) []paint.Line {
 	isPointed := func(f Fact) bool { return f.Pointed }
 	if len(r.Lead) > 0 && len(r.Alerts) == 0 && !slices.ContainsFunc(slices.Concat(r.Modifiers, r.Operands), isPointed) {
-		pictured := slices.IndexFunc(r.Lead, func(s Section) bool { return len(s.Picture) > 0 })
+		// A picture with no finding above it only illustrates the section before.
+		pictured := slices.IndexFunc(r.Lead, func(s Section) bool { return len(s.Picture) > 0 && len(s.Above) > 0 })
 		return r.Lead[max(pictured, 0)].strip(width)
 	}
 	left, right := r.Modifiers, slices.Concat(r.Operands, r.Context)

@@ -93,6 +93,9 @@ func abridge(r *widget.Reading, column []paint.Line, width, height int) (lines [
 	if len(r.Modifiers) >= height {
 		note = paint.Text(paint.Accent, "i").Add(paint.Faint, " shows every modifier and operand")
 	}
+	if len(r.Lead) > 1 && r.Lead[1].Title != "" && len(r.Lead[1].Picture) > 0 {
+		note = paint.Text(paint.Accent, "i").Add(paint.Faint, " shows more: ").Add(paint.Plain, r.Lead[1].Title)
+	}
 	lines = lines[:min(len(lines), height)]
 	// A heading with nothing under it is of no use.
 	isHeading := func(s widget.Section) bool { return s.Title == lines[len(lines)-1].String() }
