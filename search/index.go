@@ -157,7 +157,7 @@ func (x *Index) add(name Name) {
 	default:
 		e.core, e.long = lower(text[strings.LastIndexByte(text, ':')+1:]), lower(text+"\n"+name.Name)
 		if name.Kind == Variable && name.Function != nil {
-			e.family = x.familyOf(name.inFamily())
+			e.family = x.familyOf(name.inFamily(text))
 		}
 	}
 	x.byName[name.Kind][name.Name] = e
@@ -181,7 +181,7 @@ func (n *Name) IsFamily() bool { return n.Instances > 1 && n.Kind == Function }
 func (n *Name) Text() string {
 	switch {
 	case n.Instances > 1 && n.Kind == Variable:
-		return n.inFamily()
+		return n.inFamily(model.Demangle(n.Name))
 	case n.Instances > 1:
 		return family.Name(n.Function)
 	case n.Kind == Function:
@@ -193,9 +193,8 @@ func (n *Name) Text() string {
 }
 
 // inFamily names a function's own variable without what sets the instance apart.
-func (n *Name) inFamily() string {
-	text := model.Demangle(n.Name)
-	return family.Name(n.Function) + "::" + text[strings.LastIndexByte(text, ':')+1:]
+func (n *Name) inFamily(demangled string) string {
+	return family.Name(n.Function) + "::" + demangled[strings.LastIndexByte(demangled, ':')+1:]
 }
 
 // lower keeps every offset as it is, which strings.ToLower does not.
