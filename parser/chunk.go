@@ -14,7 +14,7 @@ import (
 
 // The first chunk is small so that the first screen is not kept waiting.
 const (
-	firstChunkSize = 32 << 10
+	firstChunkSize = 16 << 10
 	chunkSize      = 1 << 20
 )
 
