@@ -15,7 +15,7 @@ var (
 )
 
 // inOrder checks that the screen has some texts, one after another.
-func (u *user) inOrder(texts ...string) *user {
+func (u *user) inOrder(texts ...string) {
 	u.t.Helper()
 	rest := strings.Join(strings.Fields(u.screen()), " ")
 	for _, text := range texts {
@@ -25,7 +25,6 @@ func (u *user) inOrder(texts ...string) *user {
 		}
 		rest = after
 	}
-	return u
 }
 
 func TestTheOverviewSumsUpAndSorts(t *testing.T) {

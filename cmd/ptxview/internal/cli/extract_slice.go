@@ -57,7 +57,7 @@ func (e *extractor) writeSlice(ctx context.Context, m *analysis.Module) error {
 	if cut.Damage() != nil {
 		e.noteDamage(m.Module, cut.Functions)
 		e.fail(m.Name(), errors.New("nothing is written for this module, which may not be whole"))
-		return nil
+		return nil //nolint:nilerr // It has been reported, and the other modules still follow.
 	}
 	var text bytes.Buffer
 	if err := cut.Write(ctx, &text, e.stripDebug); err != nil {

@@ -298,12 +298,12 @@ func (x *Algebra) Divide(f integer.Format, a, b *Value, remainder bool) Value {
 		wide.Place = Nowhere
 		wide.inherit(b)
 		wide.Rests |= spread(a, b)
-		if x.divides(&wide, divisor) && int64(wide.Row.Union(x.Active)) >= 0 {
+		if x.divides(&wide, divisor) && int64(wide.Union(x.Active)) >= 0 {
 			return x.divideEach(&wide, func(n uint64) uint64 { return signedQuotient(n, divisor, remainder) })
 		}
 	}
 	v := x.Apply(compute, f, f, a, b)
-	if byZero := b.Known(f) &^ b.Row.nonzero(f); byZero&x.Active != 0 {
+	if byZero := b.Known(f) &^ b.nonzero(f); byZero&x.Active != 0 {
 		v.inherit(&Value{Lost: byZero, Why: Because(Opaque, x.Line)})
 	}
 	return v

@@ -151,7 +151,7 @@ func (x *Algebra) compareUnknown(want isa.Comparison, f integer.Format, a, b *Va
 	isEquality := want&(isa.Less|isa.Greater) == 0 || want&(isa.Less|isa.Greater) == isa.Less|isa.Greater
 	if zeros := difference.Zeros(x.Active); isEquality && zeros > 0 {
 		// The low bits may already differ.
-		open &^= difference.Row.nonzero(integer.Format{Bits: uint8(min(zeros, int(f.Bits)))})
+		open &^= difference.nonzero(integer.Format{Bits: uint8(min(zeros, int(f.Bits)))})
 	}
 	if !isEquality && f.Bits < 32 {
 		open = x.Active &^ plain

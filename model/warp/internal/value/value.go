@@ -177,7 +177,7 @@ func (v *Value) Known(f integer.Format) Mask {
 
 // Uniform reports whether the value is the same in the given lanes.
 func (v *Value) Uniform(lanes Mask, f integer.Format) bool {
-	return v.Lost&lanes == 0 && v.Row.uniform(lanes, f) && v.TermsUniform(lanes, f)
+	return v.Lost&lanes == 0 && v.uniform(lanes, f) && v.TermsUniform(lanes, f)
 }
 
 // TermsUniform reports whether the given lanes have the same multiples of unknowns.

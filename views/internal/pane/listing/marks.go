@@ -75,7 +75,7 @@ func singledOut(body *model.Body, marks []pane.Mark) (statements []int) {
 	for i := range marks {
 		m := &marks[i]
 		isOnlyMargin := m.Sign.Text == "" && m.Note == nil && m.Alert == nil && m.Shade == paint.NoShade
-		if !(isGraph && isOnlyMargin) && m.Statement >= 0 && mayBeHidden(body, m.Statement) {
+		if (!isGraph || !isOnlyMargin) && m.Statement >= 0 && mayBeHidden(body, m.Statement) {
 			statements = append(statements, m.Statement)
 		}
 	}
