@@ -23,6 +23,19 @@ type Tuning struct {
 	Line   int
 }
 
+// Product multiplies the directive's numbers. It is 0 for a nil directive, and stays far from overflow.
+func (t *Tuning) Product() int {
+	const most = 1 << 30
+	if t == nil || len(t.Values) == 0 {
+		return 0
+	}
+	product := int64(1)
+	for _, value := range t.Values {
+		product = min(product*min(max(value, 0), most), most)
+	}
+	return int(product)
+}
+
 // Directive returns the header directive of that name (".maxntid"), or nil.
 func (s *Signature) Directive(name string) *Tuning {
 	for i := range s.Tuning {

@@ -28,7 +28,7 @@ func (b bound) String() string {
 func (p *pass) checkBounds() bound {
 	byThreads := p.threadBound()
 	maxnreg := p.function.Directive(".maxnreg")
-	switch count := productOf(maxnreg); {
+	switch count := maxnreg.Product(); {
 	case count == 0:
 	case count > occupancy.MaxRegisters:
 		p.warnf(p.atTuning(maxnreg), "`.maxnreg` is ignored: a thread has at most %d registers", occupancy.MaxRegisters)
@@ -52,7 +52,7 @@ func (p *pass) threadBound() bound {
 	if size == nil {
 		size = p.function.Directive(".reqntid")
 	}
-	threads, blocks := productOf(size), productOf(residents)
+	threads, blocks := size.Product(), residents.Product()
 	if size == nil && blocks > 0 {
 		p.warnf(p.atTuning(residents), "`.minnctapersm` is ignored without `.maxntid` or `.reqntid`")
 	}
@@ -81,19 +81,6 @@ func (p *pass) threadBound() bound {
 		return bound{occupancy.RegistersFor(warps * blocks), fmt.Sprintf("%s with `.minnctapersm %d`", alone.setBy, blocks), true}
 	}
 	return alone
-}
-
-// productOf multiplies a directive's numbers. It is 0 for none, and stays far from overflow.
-func productOf(t *model.Tuning) int {
-	const most = 1 << 30
-	if t == nil || len(t.Values) == 0 {
-		return 0
-	}
-	product := int64(1)
-	for _, value := range t.Values {
-		product = min(product*min(max(value, 0), most), most)
-	}
-	return int(product)
 }
 
 // optionBound returns the bound that a binary was built with.

@@ -68,7 +68,13 @@ func (p *pass) checkReallocation(demands []demand, limit bound) {
 		}
 	}
 	first := slices.IndexFunc(demands, func(d demand) bool { return d.kind == moreRegisters || d.kind == fewerRegisters })
-	if first >= 0 && !limit.atEntry && !failed {
+	switch {
+	case first < 0 || limit.atEntry || failed:
+	case limit.setBy != "":
+		// ptxas 13.2 drops it from small kernels and keeps it in some large ones, by a rule that is not known.
+		p.warnf(demands[first].at, "%s may be ignored, since the %s does not fix how many registers the kernel starts with: "+
+			"`.minnctapersm 1`, the second number of `__launch_bounds__`, makes sure", demands[first].subject(), limit.setBy)
+	default:
 		p.warnf(demands[first].at, "%s is ignored, since nothing says how many registers the kernel starts with: "+
 			"give it `.maxnreg`, or `.minnctapersm` beside `.maxntid` or `.reqntid`", demands[first].subject())
 	}

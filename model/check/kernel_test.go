@@ -44,7 +44,7 @@ var kernelCases = []struct{ target, tuning, body, helper, want string }{
 	{"sm_90a", ".maxnreg 128", decrease + "136;", "", "8 error: `setmaxnreg.dec.sync.aligned.u32` cannot lower"},
 	{"sm_90a", ".maxnreg 128", increase + "232;" + decrease + "200;", "", ""},
 	{"sm_90a", ".maxnreg 128", "ret;" + decrease + "200;", "", ""},
-	{"sm_90a", ".maxntid 384", decrease + "168;", "", "8 warning: `setmaxnreg.dec.sync.aligned.u32` is ignored"},
+	{"sm_90a", ".maxntid 384", decrease + "168;", "", "8 warning: `setmaxnreg.dec.sync.aligned.u32` may be ignored"},
 	{"sm_90a", ".maxntid 384 .minnctapersm 1", decrease + "168;", "", ""},
 	{"sm_90a", ".reqntid 256 .maxnreg 256", increase + "232;", "", "6 warning: `.maxnreg` is ignored"},
 	{"sm_90a", ".maxntid 384", decrease + "176;", "", "8 error: `setmaxnreg.dec.sync.aligned.u32` cannot lower"},

@@ -37,11 +37,7 @@ func blockSize(f *model.Function, given *warp.Launch) (threads int, why string) 
 	if bound == nil {
 		return 256, "as an example"
 	}
-	threads = 1
-	for _, extent := range bound.Values {
-		threads = min(threads*int(min(max(extent, 1), occupancy.MaxThreads)), occupancy.MaxThreads)
-	}
-	return threads, "from " + bound.Name
+	return min(max(bound.Product(), 1), occupancy.MaxThreads), "from " + bound.Name
 }
 
 func addOccupancy(l *widget.List, page *workspace.Page, k *ptxas.Figures, given *warp.Launch, width int) {
