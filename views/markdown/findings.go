@@ -14,7 +14,10 @@ func (d *Document) Findings(code *analysis.Function, findings []*warp.Finding, n
 	for _, same := range warp.Alike(code, findings) {
 		f := same[0]
 		verdict, remarks := Text(f.Verdict()), f.Remarks()
-		if f.IsWasteful() {
+		switch {
+		case f.Assumes != "":
+			verdict = Join(Text("perhaps"), verdict)
+		case f.IsWasteful():
 			verdict = Bold(verdict)
 		}
 		if len(same) > 1 {
@@ -25,7 +28,7 @@ func (d *Document) Findings(code *analysis.Function, findings []*warp.Finding, n
 			statement = Code(code.Body.Flat(code.Body.Statements[f.Statement].Span))
 		}
 		rows = append(rows, []Inline{
-			Textf("%d", f.Line), Code(f.Source(code)), statement, verdict, Text(f.Figures()), Text(strings.Join(remarks, " ")),
+			Textf("%d", f.Line), Code(f.Source(code)), statement, verdict, Text(f.Figures()), message(strings.Join(remarks, " ")),
 		})
 	}
 	d.Table([]Column{Right("Line"), Left("Source"), Left("Instruction"), Left("Verdict"), Left("Cost"), Left("Remarks")}, rows)

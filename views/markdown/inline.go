@@ -51,11 +51,9 @@ func Text(text string) Inline {
 	var parts []Inline
 	words := strings.Fields(style.Printable(text))
 	for len(words) > 0 {
-		count := 0
-		for count < len(words) && !isHarmless(words[count]) {
-			count++
-		}
-		if count == 0 {
+		count := countRisky(words)
+		// A sign is markup only at the start of a line.
+		if count == 0 || len(parts) > 0 && isSign(words[0]) {
 			parts, words = append(parts, Inline{words[0]}), words[1:]
 			continue
 		}
@@ -64,6 +62,37 @@ func Text(text string) Inline {
 	}
 	return Join(parts...)
 }
+
+// countRisky returns how many of the first words share a code span. A name such as f<1, 2>(int, int) stays whole.
+func countRisky(words []string) (count int) {
+	open := 0
+	for count < len(words) && (open > 0 || !isHarmless(words[count])) {
+		word := words[count]
+		if open == 0 && count > 0 && isSign(word) {
+			break
+		}
+		if open == 0 {
+			word = strings.TrimPrefix(word, "(") // That one is the sentence's.
+		}
+		count++
+		if len(word) > 1 {
+			open = max(open+countAny(word, "<(")-countAny(word, ">)"), 0)
+		}
+	}
+	return count
+}
+
+func countAny(text, letters string) (count int) {
+	for _, letter := range letters {
+		count += strings.Count(text, string(letter))
+	}
+	return count
+}
+
+func isSign(word string) bool { return word == "+" || word == "-" || word == "=" }
+
+// message is [Text] for one of ptxview's sentences, whose backticks the code spans replace.
+func message(text string) Inline { return Text(strings.ReplaceAll(text, "`", "")) }
 
 func isHarmless(word string) bool {
 	_, core, _ := cutPunctuation(word)

@@ -35,6 +35,15 @@ func Example() {
 	// |    7 | `setp %p\|%q` |
 }
 
+func TestANameStaysInOneSpan(t *testing.T) {
+	var d markdown.Document
+	d.Heading(markdown.Text("Waste in gemm<128, 256>(int, float*) at ns::tile + 8·i (if n < 4, or so)"))
+	want := "### Waste in `gemm<128, 256>(int, float*)` at `ns::tile` + 8·i (if n `<` 4, or so)\n"
+	if d.String() != want {
+		t.Errorf("got %s", &d)
+	}
+}
+
 var (
 	pieces = []string{
 		"a", "word", "1", "1.", "1)", " ", " ", "|", `\`, "`", "```", "~~~", "\n", "\r", "\x1b[2J", "\u202e", "\u00a0", "\xff",

@@ -12,7 +12,7 @@ import (
 func (d *Document) Faults(faults []model.Diagnostic) {
 	var items []Inline
 	for _, fault := range faults {
-		items = append(items, Join(Bold(Textf("Line %d, %s:", fault.Line, fault.Severity)), Text(fault.Message)))
+		items = append(items, Join(Bold(Textf("Line %d, %s:", fault.Line, fault.Severity)), message(fault.Message)))
 	}
 	d.List(items...)
 }
