@@ -210,8 +210,9 @@ func (op *Operation) drainText() string {
 // Who says which threads run the operation: "warps 4 to 11", "1 lane of warp 0".
 func (op *Operation) Who() string { return who(op.site) }
 
-func who(site *trace.Site) string {
-	warps := site.Ran()
+func who(site *trace.Site) string { return whoAmong(site, site.Ran()) }
+
+func whoAmong(site *trace.Site, warps trace.Warps) string {
 	lanes := site.Lanes[warps.First()].Count()
 	for warp := range warps.All() {
 		if site.Vague.Has(warp) || site.Lanes[warp].Count() != lanes {

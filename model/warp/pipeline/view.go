@@ -139,8 +139,8 @@ func (ring *Ring) Summary() string {
 
 // Details says who does what on the ring.
 func (ring *Ring) Details() []Detail {
-	return slices.Concat(byWho("expects", ring.Expects), byWho("arrives", ring.Arrivals),
-		byWho("copies", ring.Copies), byWho("waits", ring.Waits))
+	return slices.Concat(byWho("expects", ring.Expects, (*Operation).Who), byWho("arrives", ring.Arrivals, (*Operation).Who),
+		byWho("copies", ring.Copies, (*Operation).Who), byWho("waits", ring.Waits, (*Operation).Who))
 }
 
 // Name writes "barrier 3".
@@ -156,17 +156,22 @@ func (b *NamedBarrier) Summary() string {
 
 // Details says who arrives at the barrier, and who waits there.
 func (b *NamedBarrier) Details() []Detail {
-	waits := byWho("waits", b.Waits)
+	waits := byWho("waits", b.Waits, b.whoOf)
 	if len(b.Arrivals) == 0 && len(waits) > 2 {
 		waits = []Detail{{"waits", warpsText(b.warps), b.Waits}}
 	}
-	return slices.Concat(byWho("arrives", b.Arrivals), waits)
+	return slices.Concat(byWho("arrives", b.Arrivals, b.whoOf), waits)
+}
+
+// whoOf says which threads come to this barrier at an operation, whose number may differ from warp to warp.
+func (b *NamedBarrier) whoOf(op *Operation) string {
+	return whoAmong(op.site, op.site.Of(program.BarrierNumber).Numbers[uint64(b.Number)])
 }
 
 // byWho makes a detail for each set of threads.
-func byWho(label string, operations []*Operation) (details []Detail) {
+func byWho(label string, operations []*Operation, who func(*Operation) string) (details []Detail) {
 	for _, op := range operations {
-		text := op.Who()
+		text := who(op)
 		if op.site.Of(program.MbarrierAddress).Remote || op.site.Op.Semantics.Is(isa.Multicast) {
 			text += ", across the cluster"
 		}
