@@ -71,6 +71,7 @@ func (s spills) remarks(page *workspace.Page) []pane.Remark {
 		}
 		remark.Detail = fmt.Sprintf("Most are %s: %s. R shows what fills the registers.", where, countsOf(most.Site))
 	}
+	remark.Detail = strings.TrimSpace(remark.Detail + " " + k.Cap(page.Function()))
 	return []pane.Remark{remark}
 }
 
