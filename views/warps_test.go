@@ -5,7 +5,7 @@ import "testing"
 func TestAConflictShowsAsTheFileOpens(t *testing.T) {
 	u := open(t, 80, 24, sample(t, "transpose.ptx"))
 	u.shows("block 32×8, guessed", "32-way bank conflict on line 62")
-	u.line(62).shows("32× ld.shared.f32", "tile + 128·tid.x + 4·tid.y", "bank 0", "lanes 0-31", "Rows of 132 bytes")
+	u.line(62).shows("32× ld.shared.f32", "tile + 128·tid.x + 4·tid.y", "bank 0", "lanes 0-31", "every 128 bytes to 132")
 	u.line(110).shows("ok st.shared.f32")
 }
 
@@ -75,4 +75,10 @@ func TestADeviceFunctionShowsAsItIsCalled(t *testing.T) {
 func TestUnrolledWasteHasARowForEachSourceLine(t *testing.T) {
 	u := open(t, 160, 40, sample(t, "filter.ptx"))
 	u.press("W").shows("filter.cu:12", "line 43 and 63 more", "filter.cu:18", "line 240 and 63 more")
+}
+
+func TestTheProfileAndTheTableGiveTheReuse(t *testing.T) {
+	u := open(t, 200, 50, sample(t, "matmul.ptx")).line(128)
+	u.press("p").shows("loop on line 82", "2,048 fma for each KiB from global memory 16 fma, 8 B", "128 fma for each KiB from shared memory")
+	u.press("esc t").shows("fma a KiB", "2,048 128")
 }

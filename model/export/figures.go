@@ -20,6 +20,8 @@ type Figures struct {
 	ParamBytes       *int64           `json:"param_bytes,omitempty"`
 	SharedBytes      *int64           `json:"shared_bytes,omitempty"`
 	LocalBytes       *int64           `json:"local_bytes,omitempty"`
+	GlobalReuse      *int64           `json:"global_reuse,omitempty"`
+	SharedReuse      *int64           `json:"shared_reuse,omitempty"`
 	Assembled        *Assembled       `json:"assembled,omitempty"`
 	Measured         Measured         `json:"measured,omitempty"`
 	Profile          []finding        `json:"profile,omitzero"`
@@ -38,14 +40,15 @@ func FiguresOf(r *figure.Row) *Figures {
 	for _, share := range stats.Mix(f) {
 		record.Opcodes[share.Opcode] = share.Count
 	}
-	sizes := map[string]**int64{
+	members := map[string]**int64{
 		"param_bytes": &record.ParamBytes, "shared_bytes": &record.SharedBytes, "local_bytes": &record.LocalBytes,
+		"global_reuse": &record.GlobalReuse, "shared_reuse": &record.SharedReuse,
 	}
 	for _, c := range stats.Columns {
 		switch value, known := c.Value(r); {
 		case !known:
-		case sizes[c.Key] != nil:
-			*sizes[c.Key] = &value
+		case members[c.Key] != nil:
+			*members[c.Key] = &value
 		case c.Unit == figure.Instructions && c.Query != "":
 			record.Counts[c.Key] = value
 		}

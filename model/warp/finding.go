@@ -180,7 +180,7 @@ func (f *Finding) Figures() string {
 	case !f.HasFigures():
 		return ""
 	case f.IsBranch && f.Count > 0 && f.Taken >= 0:
-		return fmt.Sprintf("splits %d of %d runs; %s of %s lanes stay", f.Count, f.Runs, each(f.Lanes-f.Taken), each(f.Lanes))
+		return fmt.Sprintf("splits %d of %d runs; on average %s of %s lanes stay", f.Count, f.Runs, each(f.Lanes-f.Taken), each(f.Lanes))
 	case f.IsBranch && f.Count > 0:
 		return fmt.Sprintf("splits %d of %d runs", f.Count, f.Runs)
 	case f.IsBranch:

@@ -97,6 +97,8 @@ func ParseLaunch(text string) (launch Launch, err error) {
 		case "shared":
 			launch.DynamicShared = new(int64)
 			*launch.DynamicShared, err = ParseBytes(rest)
+		case word:
+			launch.Block, err = ParseBlock(word) // A size alone is the block's.
 		default:
 			var argument Argument
 			argument, err = ParseArgument(word)

@@ -22,6 +22,7 @@ type Figures struct {
 	// counts is how many statements have each trait, and doubts how many more may have it.
 	counts, doubts map[figure.Trait]int64
 	stopped        bool
+	reuse          *Reuse
 }
 
 // Kind implements [figure.Overlay].
@@ -43,6 +44,21 @@ var Columns = figure.Table{
 	column("conflicts", "conflict", "shared accesses with a bank conflict", figure.Conflict),
 	column("divergent", "diverge", "branches that split a warp", figure.Divergent),
 	column("unjudged", "unjudged", "accesses and branches whose verdict is unknown or assumed", figure.Unjudged),
+	reuseColumn("global", func(r *Reuse) int64 { return r.Global }),
+	reuseColumn("shared", func(r *Reuse) int64 { return r.Shared }),
+}
+
+func reuseColumn(space string, bytes func(*Reuse) int64) *figure.Column {
+	return &figure.Column{
+		Key: space + "_reuse", Group: "fma a KiB", Heading: space, Kind: figure.WorkedOut, Unit: figure.Other,
+		Help: "fma for each KiB that the main loop reads from " + space + " memory: more is better",
+		Value: figure.Reading(func(f *Figures) (int64, bool) {
+			if f.reuse == nil || bytes(f.reuse) == 0 {
+				return 0, false
+			}
+			return f.reuse.PerKiB(bytes(f.reuse)), true
+		}),
+	}
 }
 
 func column(key, heading, help string, trait figure.Trait) *figure.Column {
@@ -167,6 +183,7 @@ func (r *Report) Figures() (*Figures, map[*model.Function]figure.Notes) {
 	notes := r.notes()
 	kernel := newFigures(notes[r.Kernel])
 	kernel.stopped = r.stopped
+	kernel.reuse = r.Reuse
 	delete(notes, r.Kernel)
 	for function := range notes {
 		notes[function] = fold(notes[function])

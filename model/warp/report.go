@@ -31,6 +31,8 @@ type Report struct {
 	Loops    []Loop
 	Faults   []Fault
 	Watched  []Watched
+	// Reuse is nil for a kernel with no loop that loads and multiplies.
+	Reuse *Reuse
 	// Pipeline is nil for a kernel that has none.
 	Pipeline *pipeline.Pipeline
 

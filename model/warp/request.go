@@ -44,10 +44,11 @@ func newRequest(s *tally.Sample, f *Finding) *Request {
 		return r
 	}
 	// The padding was tried on the worst request alone, which stands for the others only if they are as bad.
-	outcome := "would have none"
+	outcome := "would cure it"
 	if int64(s.Cost.Count)*f.Ideal != int64(s.Cost.Ideal())*f.Count {
 		outcome = "would cure the worst request"
 	}
-	r.Cure = fmt.Sprintf("Rows of %d bytes in place of %d %s.", row+pad, row, outcome)
+	// The PTX does not say how long a row is, and the lanes may be several rows apart, or within one.
+	r.Cure = fmt.Sprintf("Padding every %d bytes to %d %s.", row, row+pad, outcome)
 	return r
 }

@@ -81,6 +81,7 @@ func (f *Follower) Kernel(ctx context.Context, kernel *analysis.Function) *Repor
 
 	counts := &tally.Tally{Samples: f.options.Requests}
 	counts.Wide = func(p *program.Program) []merge.Wide { return f.merged(p, shared) }
+	counts.IsFinal = func(p *program.Program) bool { return f.isDebug() || f.options.Widths[p.Function] != nil }
 	counts.Of(code)
 	faults := &fault.Finder{GuessedBlock: setting.isBlockDoubtful()}
 	observers := []run.Observer{counts, faults}
@@ -98,6 +99,7 @@ func (f *Follower) Kernel(ctx context.Context, kernel *analysis.Function) *Repor
 
 	report := newReport(kernel.Outline, setting, &outcome, counts, faults.Faults())
 	report.Watched = values.report(newWording(kernel.Outline, outcome.Fields), report.stopped)
+	report.Reuse = reuseOf(kernel, report.Loops)
 	isPipelined := func(entered *tally.Function) bool { return entered.Program.Pipelined }
 	if !f.options.NoPipeline && slices.ContainsFunc(counts.Functions, isPipelined) {
 		f.readPipeline(ctx, kernel, launch, report)
@@ -183,9 +185,11 @@ func withReads(threads, more program.Threads) program.Threads {
 	return threads
 }
 
+func (f *Follower) isDebug() bool { return slices.Contains(f.module.Targets, "debug") }
+
 // merged returns the accesses of a function that become one.
 func (f *Follower) merged(p *program.Program, shared layout.Shared) []merge.Wide {
-	if slices.Contains(f.module.Targets, "debug") {
+	if f.isDebug() {
 		return nil
 	}
 	start := func(symbol *program.Symbol) int64 {

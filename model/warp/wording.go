@@ -59,6 +59,8 @@ func (w *wording) compose(p purpose, h *tally.Hinge) string {
 		return "the state space of the address cannot be told"
 	case p != assumption:
 		return "the address comes from " + h.Why.String()
+	case h.Kind == tally.OnUnrolling:
+		return "assumes that ptxas does not unroll the loop and join its loads, which would end the conflict"
 	case h.Kind == tally.OnSource:
 		return "assumes that the copy's rows arrive together; each may take a wavefront of its own"
 	case h.Kind == tally.OnLanes:

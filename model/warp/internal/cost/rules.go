@@ -140,7 +140,7 @@ func Padding(addresses *value.Lanes, lanes value.Mask, s Shape, start uint64) (r
 		}
 	}
 	slices.Sort(rows)
-	ideal, unit := idealWavefronts(lanes, s), max(s.Bytes, BankBytes)
+	unit := max(s.Bytes, BankBytes)
 	for _, row := range slices.Compact(rows) {
 		for pad := unit; pad < wavefrontBytes && pad < row && row >= shortestRow; pad += unit {
 			var padded value.Lanes
@@ -148,12 +148,17 @@ func Padding(addresses *value.Lanes, lanes value.Mask, s Shape, start uint64) (r
 				offset := uint64(uint32(addresses[lane] - start))
 				padded[lane] = offset + offset/uint64(row)*uint64(pad)
 			}
-			if Wavefronts(&padded, lanes, s) <= ideal {
+			if IsFree(&padded, lanes, s) {
 				return row, pad
 			}
 		}
 	}
 	return 0, 0
+}
+
+// IsFree reports whether a request has no conflict.
+func IsFree(addresses *value.Lanes, lanes value.Mask, s Shape) bool {
+	return Wavefronts(addresses, lanes, s) <= idealWavefronts(lanes, s)
 }
 
 func idealWavefronts(lanes value.Mask, s Shape) int {

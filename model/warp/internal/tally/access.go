@@ -27,6 +27,7 @@ type HingeKind uint8
 const (
 	OnAlignment HingeKind = 1 + iota // where in a sector or a word all lanes start
 	OnDistance                       // how far apart lanes are
+	OnUnrolling                      // whether ptxas unrolls a loop, and joins the loads of its turns
 	OnSource                         // whether a copy's source arrives all at once
 	OnLanes                          // which lanes get there
 	OnStandIn                        // the address is computed from stand-ins
@@ -125,6 +126,9 @@ func (t *Tally) request(site *Site, a *run.Access, address *value.Value, shape c
 		site.Hinge.note(Hinge{Kind: OnSource})
 	}
 	t.pieces = c.Pieces
+	if a.Space == isa.Shared && c.Count > c.Ideal() && site.Hinge.Kind == 0 && t.unrollingWouldCure(site, a, address) {
+		site.Hinge.note(Hinge{Kind: OnUnrolling})
+	}
 	if a.Presence == run.InBounds {
 		t.Bounds |= a.Test.Params
 	}

@@ -15,6 +15,8 @@ type Tally struct {
 	run.Ignore
 	// Wide returns the merged accesses of a function.
 	Wide func(*program.Program) []merge.Wide
+	// IsFinal reports whether those are all: the function is assembled, or built without optimising.
+	IsFinal func(*program.Program) bool
 	// Samples says to keep each access's costliest request.
 	Samples bool
 
@@ -59,6 +61,8 @@ type Site struct {
 	MayBeLean, MayWaste bool
 	Wide                *merge.Wide
 	Sample              *Sample
+	// nextSum is that of the addresses at which the last request that conflicted ended.
+	nextSum uint64
 
 	// Divergent counts the runs of a branch that split the warp, and Taken the lanes that jumped.
 	Divergent, Taken int64

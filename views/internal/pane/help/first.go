@@ -20,7 +20,7 @@ var firstKeys = []item{
 	{"t", "Compare all the kernels in a table", paint.Accent},
 	{"p", "See this kernel's profile, and what in it is worth a look", paint.Accent},
 	{"s", "Show the source file beside the PTX", paint.Accent},
-	{"ctrl+p", "Run anything else by its name", paint.Accent},
+	{"ctrl+p", `Run anything else by its name, such as "Copy as Markdown"`, paint.Accent},
 }
 
 // marks are those of the listing that do not explain themselves.

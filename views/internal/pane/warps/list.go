@@ -103,7 +103,7 @@ func (f feature) remarks(page *workspace.Page) (remarks []pane.Remark) {
 	if !s.hasWaste() {
 		return nil
 	}
-	groups := warp.Alike(page.Code, s.worst)
+	groups := joinRepeats(warp.Alike(page.Code, s.worst))
 	for _, same := range groups[:min(len(groups), most)] {
 		// Nearly every kernel has a branch that splits a warp, and on purpose.
 		if same[0].IsBranch {
@@ -128,4 +128,17 @@ func (f feature) remarks(page *workspace.Page) (remarks []pane.Remark) {
 		}})
 	}
 	return remarks
+}
+
+// joinRepeats makes one group of neighbours that differ only in their source lines, as the stores of a vector's parts do.
+func joinRepeats(groups [][]*warp.Finding) (joined [][]*warp.Finding) {
+	for _, group := range groups {
+		last := len(joined) - 1
+		if last >= 0 && group[0].Runs == joined[last][0].Runs && detail(group[0]) == detail(joined[last][0]) {
+			joined[last] = append(joined[last], group...)
+		} else {
+			joined = append(joined, group)
+		}
+	}
+	return joined
 }

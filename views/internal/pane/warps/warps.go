@@ -52,6 +52,7 @@ func New(host pane.Lister, remember func(warp.Launch)) pane.Feature {
 		MarksAfter: pane.Figures,
 		Inspect:    f.inspect,
 		Remarks:    f.remarks,
+		Profile:    f.reuse,
 	}
 }
 
