@@ -112,6 +112,9 @@ func Summary(l *profile.Launch) (parts []string) {
 			parts = append(parts, strings.TrimPrefix(detail.Name+" "+detail.Value, "time "))
 		}
 	}
+	if binary := l.Binary(); binary != nil && binary.IsDebug {
+		parts = append(parts, "a debug build (-G), which is not optimised")
+	}
 	return parts
 }
 

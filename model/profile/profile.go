@@ -77,6 +77,8 @@ type Binary struct {
 	Target string // of its machine code
 	// Modules numbers the PTX that it holds among the modules of the input, by the name of its section.
 	Modules map[string]int
+	// IsDebug says that its PTX was compiled without optimising.
+	IsDebug bool
 }
 
 // Launches returns those of one of the binary's kernels so far, in order.

@@ -140,10 +140,12 @@ func (j *judge) unreached(closed value.Basis) (why, flag string) {
 	return "block 0 does not reach it, and another block might", j.gridFlag()
 }
 
+const oneBlock = "--grid 1"
+
 // gridFlag returns the flag that rules out other blocks, unless the grid is given.
 func (j *judge) gridFlag() string {
 	if j.setting.doubtful&value.GridShape != 0 {
-		return "--grid 1"
+		return oneBlock
 	}
 	return ""
 }

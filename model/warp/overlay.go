@@ -103,6 +103,9 @@ func (f *Finding) Note() figure.Note {
 	}
 	if n.Doubt != "" && f.Settle != "" {
 		n.Doubt += "; " + f.Settle + " would settle it"
+		if f.Settle == oneBlock {
+			n.Doubt += ", if the launch has only one block"
+		}
 	}
 	return n
 }

@@ -59,6 +59,8 @@ type Loop struct {
 	Place
 	Known        bool
 	Fewest, Most int
+	// steady is its count in each visit that the budget did not cut short, or 0 if there is no one such count.
+	steady int
 }
 
 // Fault is something that a GPU would not let pass, or a warning that it might not.
@@ -147,7 +149,7 @@ func (r *Report) addFunction(j *judge, counts *tally.Tally, f *tally.Function) {
 	for i, counted := range f.Loops {
 		if loop := &f.Program.Loops[i]; counted.Entries > 0 {
 			place := placeIn(counts, f, loop.Statement, loop.Line)
-			r.Loops = append(r.Loops, Loop{place, !counted.Unknown && !j.stopped, counted.Fewest, counted.Most})
+			r.Loops = append(r.Loops, Loop{place, !counted.Unknown && !j.stopped, counted.Fewest, counted.Most, max(counted.Steady, 0)})
 		}
 	}
 }

@@ -10,7 +10,7 @@ import (
 )
 
 // Reuse is the arithmetic that a thread gets out of what it loads, in one turn of a kernel's main loop.
-// Tiling raises it, and shows in no single access. Code behind a test counts as if it ran.
+// Tiling raises it, and shows in no single access. Code that some lane reaches counts as if all ran it.
 type Reuse struct {
 	// Statement and Line are those of the loop's label.
 	Statement, Line int
@@ -34,20 +34,20 @@ type turn struct {
 }
 
 // reuseOf takes the loop with the most products in a turn, among those that can be counted. It may find none.
-func reuseOf(kernel *analysis.Function, followed []Loop) (best *Reuse) {
+func reuseOf(kernel *analysis.Function, r *Report) (best *Reuse) {
 	usesProducts := slices.ContainsFunc(kernel.Outline.Mnemonics, func(used model.MnemonicCount) bool {
 		return used.Op.Semantics.Op == isa.OpFma
 	})
-	if !usesProducts || len(followed) == 0 {
+	if !usesProducts || len(r.Loops) == 0 {
 		return nil
 	}
 	counts := map[int]int64{}
-	for _, loop := range followed {
-		if loop.Function == kernel.Outline && loop.Known && loop.Fewest == loop.Most {
-			counts[loop.Statement] = int64(loop.Most)
+	for _, loop := range r.Loops {
+		if loop.Function == kernel.Outline {
+			counts[loop.Statement] = int64(loop.steady)
 		}
 	}
-	turns := ownWork(kernel)
+	turns := ownWork(kernel, idleBlocks(kernel, r.Findings))
 	// Inner loops come after the one around them.
 	for i, loop := range slices.Backward(kernel.Graph().Loops) {
 		t := &turns[i]
@@ -62,8 +62,28 @@ func reuseOf(kernel *analysis.Function, followed []Loop) (best *Reuse) {
 	return best
 }
 
+// idleBlocks returns those that no lane came to, as far as their accesses tell. An unrolled loop's remainder is often one.
+func idleBlocks(kernel *analysis.Function, findings []Finding) []bool {
+	ran := make([]bool, len(kernel.Body.Statements))
+	for i := range findings {
+		if f := &findings[i]; f.Function == kernel.Outline && f.Runs > 0 {
+			ran[f.Statement] = true
+		}
+	}
+	graph := kernel.Graph()
+	idle := make([]bool, len(graph.Blocks))
+	for i := range kernel.Body.Statements {
+		s := &kernel.Body.Statements[i]
+		isPlainLoad := s.Kind == model.Instruction && s.Guard == nil && s.Op.Semantics.Op == isa.OpLoad
+		if isPlainLoad && !ran[i] && s.Op.Reads&(isa.Global|isa.Shared) != 0 {
+			idle[graph.BlockOf(i)] = true
+		}
+	}
+	return idle
+}
+
 // ownWork returns a turn of each loop, without its inner loops.
-func ownWork(kernel *analysis.Function) []turn {
+func ownWork(kernel *analysis.Function, idle []bool) []turn {
 	graph := kernel.Graph()
 	turns := make([]turn, len(graph.Loops))
 	for i := range kernel.Body.Statements {
@@ -71,7 +91,7 @@ func ownWork(kernel *analysis.Function) []turn {
 		if s.Kind != model.Instruction || s.Op.Semantics.Op != isa.OpFma && s.Op.Effects == 0 {
 			continue
 		}
-		if loop := graph.LoopOf(i); loop != flow.NoLoop {
+		if loop := graph.LoopOf(i); loop != flow.NoLoop && !idle[graph.BlockOf(i)] {
 			turns[loop].add(s)
 		}
 	}

@@ -41,6 +41,7 @@ func TestReuseIsThatOfTheWidestLoopThatCanBeCounted(t *testing.T) {
 		{"unknown turns", "%r2, 5", "%r2, %r3", inner},
 		{"a generic load outside", "ld.global.v2", "ld.v2", inner},
 		{"a generic load inside", "ld.shared.v4.f32 {%f0, %f1, %f2, %f3}, [tile]", "ld.f32 %f0, [%rd]", Reuse{}},
+		{"a load that never runs", "	mov.u32 %r2, 0;", "	mov.u32 %r2, 0; setp.eq.s32 %p, %r2, 0; @%p bra inner; ld.global.f32 %f0, [%rd];", whole},
 		{"no products", "fma.rn.f32 %f4, ", "add.f32 ", Reuse{}},
 	} {
 		var got Reuse
@@ -51,6 +52,9 @@ func TestReuseIsThatOfTheWidestLoopThatCanBeCounted(t *testing.T) {
 		if got != c.want {
 			t.Errorf("%s: got %+v, want %+v", c.name, got, c.want)
 		}
+	}
+	if cut := follow(t, tiled, "1=100000000"); cut.Budget == "" || cut.Reuse == nil || cut.Reuse.Global != whole.Global {
+		t.Errorf("%+v, after %q", cut.Reuse, cut.Budget)
 	}
 	if global, shared := whole.PerKiB(whole.Global), whole.PerKiB(whole.Shared); global != 1280 || shared != 128 {
 		t.Errorf("%d and %d products a KiB", global, shared)

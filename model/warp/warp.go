@@ -99,7 +99,7 @@ func (f *Follower) Kernel(ctx context.Context, kernel *analysis.Function) *Repor
 
 	report := newReport(kernel.Outline, setting, &outcome, counts, faults.Faults())
 	report.Watched = values.report(newWording(kernel.Outline, outcome.Fields), report.stopped)
-	report.Reuse = reuseOf(kernel, report.Loops)
+	report.Reuse = reuseOf(kernel, report)
 	isPipelined := func(entered *tally.Function) bool { return entered.Program.Pipelined }
 	if !f.options.NoPipeline && slices.ContainsFunc(counts.Functions, isPipelined) {
 		f.readPipeline(ctx, kernel, launch, report)

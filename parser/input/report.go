@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"ptxview/internal/cubin"
+	"ptxview/internal/lazy"
 	"ptxview/model"
 	"ptxview/model/profile"
 	"ptxview/parser/input/internal/ncurep"
@@ -82,6 +83,11 @@ func (r *reportReading) take(binary *profile.Binary) {
 	}
 }
 
+// headerBytes is more than compilers write above a .target.
+const headerBytes = 4 << 10
+
+var debugTarget = lazy.Regexp(`(?m)^\.target .*\bdebug\b`)
+
 // binary numbers the modules in a cubin, and yields them.
 func (r *reportReading) binary(binary *profile.Binary) {
 	var modules []module
@@ -93,6 +99,7 @@ func (r *reportReading) binary(binary *profile.Binary) {
 	binary.Modules = map[string]int{}
 	for i, m := range modules {
 		binary.Modules[m.section] = r.modules + i
+		binary.IsDebug = binary.IsDebug || debugTarget().Match(m.text[:min(len(m.text), headerBytes)])
 	}
 	for _, m := range modules {
 		text := r.file.textOf(piece{}, m)

@@ -115,16 +115,15 @@ func (as *assemblies) whole(ctx context.Context, m *model.Module, functions []*m
 	return result, result.NoSASS
 }
 
-// reportSlips warns of the sass: terms that may not mean what they seem to.
-func (as *assemblies) reportSlips(a *app, queries ...*query.Query) {
+// slips returns the sass: terms that may not mean what they seem to.
+func (as *assemblies) slips(queries ...*query.Query) (slips []query.MachineSlip) {
 	if as == nil || len(as.opcodes) == 0 {
-		return
+		return nil
 	}
 	for _, q := range queries {
-		for _, remark := range q.MachineSlips(as.opcodes) {
-			as.sayOnce(a, "ptxview", remark)
-		}
+		slips = append(slips, q.MachineSlips(as.opcodes)...)
 	}
+	return slips
 }
 
 // sayOnce keeps a library from repeating a warning for each of its modules.

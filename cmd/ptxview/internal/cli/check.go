@@ -359,7 +359,13 @@ func (c *checkRun) finishGuards() {
 	for _, warning := range warnings {
 		c.message("ptxview", "warning", warning)
 	}
-	c.assembler.runs.reportSlips(c.app, c.guards.Queries()...)
+	for _, slip := range c.assembler.runs.slips(c.guards.Queries()...) {
+		if slip.IsSure {
+			failures = append(failures, errors.New(slip.Remark))
+		} else {
+			c.message("ptxview", "warning", slip.Remark)
+		}
+	}
 	for _, failure := range append(failures, c.limits.Finish()...) {
 		c.fail("ptxview", failure)
 	}

@@ -233,7 +233,9 @@ func (g *grep) explainNothing(spelling *query.Spelling) {
 	if g.unjudged > 0 {
 		g.message("ptxview", "warning", style.Plural(g.unjudged, "statement")+" could not be judged; is:unjudged finds them")
 	}
-	g.assemblies.reportSlips(g.app, g.query)
+	for _, slip := range g.assemblies.slips(g.query) {
+		g.message("ptxview", "warning", slip.Remark)
+	}
 	if doubt := g.query.Doubt(); doubt != "" {
 		g.message("ptxview", "warning", doubt)
 	}

@@ -117,6 +117,8 @@ type Loop struct {
 	// Turns is how often the lanes that stayed longest went round. It is 0 if that is not known.
 	Turns int
 	Known bool
+	// WasCut says that the budget has cut this loop or another short, which leaves later values open.
+	WasCut bool
 }
 
 // Watch is the registers of a watched statement, after it has run.

@@ -66,6 +66,7 @@ func (ls *loops) close() {
 	v := ls.top()
 	event := &ls.m.loop
 	*event = Loop{Program: ls.code, Index: v.index, Known: !v.doubtful && !v.cutting}
+	event.WasCut = !event.Known && ls.m.outcome.CutAt != 0
 	if event.Known {
 		event.Turns = v.turns
 		if v.wholeLastTurn {

@@ -89,6 +89,8 @@ type Loop struct {
 	Entries      int
 	Fewest, Most int
 	Unknown      bool
+	// Steady is the turns of all visits that were not cut short. It is 0 before the first, and -1 if they differ or are not known.
+	Steady int
 }
 
 // Of returns the counts of a function, which are new if the run has not entered it.
@@ -151,6 +153,12 @@ func (t *Tally) Loop(l *run.Loop) {
 	loop.Entries++
 	loop.Unknown = loop.Unknown || !l.Known
 	loop.Fewest, loop.Most = min(loop.Fewest, l.Turns), max(loop.Most, l.Turns)
+	switch {
+	case l.Known && (loop.Steady == 0 || loop.Steady == l.Turns):
+		loop.Steady = l.Turns
+	case !l.WasCut:
+		loop.Steady = -1
+	}
 }
 
 // Branch implements [run.Observer].

@@ -44,11 +44,28 @@ func (x *Algebra) Select(choice *Test, f integer.Format, a, b *Value) Value {
 		v = x.Blend(open, &either, &v)
 	}
 	v.Rests |= choice.Rests &^ (unset | Spread | Assumed)
+	// Another block, or a thread that this one lacks, may choose the other value, whose lanes lie otherwise.
+	if open == 0 && choice.Rests&Launch != 0 && x.differInSpread(choice.Likely(), a, b, f) {
+		v.Rests |= Spread
+	}
 	if choice.Rests&Launch != 0 && a.Place.Space() != b.Place.Space() {
 		// Another block may choose the other space.
 		v.Place = a.Place.or(b.Place)
 	}
 	return v
+}
+
+// differInSpread reports whether choosing otherwise could move the active lanes further apart. takeA have chosen a.
+func (x *Algebra) differInSpread(takeA Mask, a, b *Value, f integer.Format) bool {
+	if (a.Rests|b.Rests)&unset != 0 || a.Lost&b.Lost == AllLanes {
+		return false
+	}
+	// A clamp only gathers lanes at one place.
+	if takeA&x.Active != 0 && b.Uniform(x.Active, f) || x.Active&^takeA != 0 && a.Uniform(x.Active, f) {
+		return false
+	}
+	step := x.Subtract(a, b)
+	return !step.Uniform(x.Active, f)
 }
 
 // either is [Algebra.Select] for lanes in which the choice is open.

@@ -69,10 +69,25 @@ func (s spills) remarks(page *workspace.Page) []pane.Remark {
 		if most.Source != nil {
 			where = "at " + most.Source.Brief() + ", " + where
 		}
-		remark.Detail = fmt.Sprintf("Most are %s: %s. R shows what fills the registers.", where, countsOf(most.Site))
+		remark.Detail = fmt.Sprintf("%s The largest group is %s: %s. R shows what fills the registers.", inLoops(groups), where, countsOf(most.Site))
 	}
 	remark.Detail = strings.TrimSpace(remark.Detail + " " + k.Cap(page.Function()))
 	return []pane.Remark{remark}
+}
+
+// inLoops says how many of the spills' instructions are in loops, where they cost most.
+func inLoops(groups []ptxas.SiteGroup) string {
+	inside, all := 0, 0
+	for _, g := range groups {
+		all += g.Stores + g.Loads
+		if g.Depth > 0 {
+			inside += g.Stores + g.Loads
+		}
+	}
+	if inside == 0 {
+		return "None is in a loop."
+	}
+	return fmt.Sprintf("Loops hold %s of their %s.", style.Count(inside), style.Plural(all, "instruction"))
 }
 
 func depthOf(depth int) string {
