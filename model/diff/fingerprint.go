@@ -69,13 +69,19 @@ func (u *unit) content(prints fingerprints) (uint64, error) {
 	hash := hashText(fmt.Sprint(u.settings))
 	for _, e := range entries {
 		if !e.minor {
-			hash += align.Mix(hashText(stableName(e.name)), e.digest(stableName))
+			hash += bind(e.name, e.digest(stableName))
 		}
 	}
 	for _, f := range u.Module.Functions {
 		if f.Defined {
-			hash += align.Mix(hashText(stableName(f.Name)), prints[f])
+			hash += bind(f.Name, prints[f])
 		}
 	}
 	return hash, err
+}
+
+// bind hashes a name with its content. Mix only adds its last word, so without
+// another round a sum of these would be the same when two names swap their contents.
+func bind(name string, content uint64) uint64 {
+	return align.Mix(align.Mix(hashText(stableName(name)), content), 0)
 }
