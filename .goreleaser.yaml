@@ -23,6 +23,7 @@ archives:
       - { goos: windows, formats: [zip] }
     files:
       - README.md
+      - CHANGELOG.md
       - docs/*
       - { src: .manual/man/*, dst: man, strip_parent: true }
       - { src: .manual/completions/*, dst: completions, strip_parent: true }
@@ -44,7 +45,8 @@ nfpms:
       - { src: .manual/completions/ptxview.zsh, dst: /usr/share/zsh/vendor-completions/_ptxview }
       - { src: .manual/completions/ptxview.fish, dst: /usr/share/fish/vendor_completions.d/ptxview.fish }
       - { src: README.md, dst: /usr/share/doc/ptxview/README.md }
-      - { src: docs/*, dst: /usr/share/doc/ptxview/docs/ }
+      - { src: CHANGELOG.md, dst: /usr/share/doc/ptxview/CHANGELOG.md }
+      - { src: docs, dst: /usr/share/doc/ptxview/docs, type: tree }
 
 # The project has no public home, so the files stay in dist/.
 release:
