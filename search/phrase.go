@@ -20,9 +20,7 @@ func NewPhrase(text string) *Phrase {
 	if len(p.words) == 0 {
 		return nil
 	}
-	for _, word := range p.words {
-		eachGram(word, func(g gram) { p.grams = append(p.grams, g) })
-	}
+	eachGram(p.String(), func(g gram) { p.grams = append(p.grams, g) })
 	return p
 }
 

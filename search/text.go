@@ -13,7 +13,7 @@ import (
 )
 
 // Texts finds a phrase in modules without reading most of them. It cuts each into
-// blocks, and keeps for each block a Bloom filter of its runs of three and four
+// blocks, and keeps for each block a Bloom filter of its short runs of
 // bytes, a sixteenth of its size. The zero Texts is ready, and safe for concurrent use.
 type Texts struct {
 	blocks sync.Map // *model.Module to []*block
@@ -134,17 +134,28 @@ func (x *Texts) Holds(m *model.Module, part model.Extent, p *Phrase) bool {
 // gram is the hash of a run of bytes. Its highest bits pick a word of a filter, and lower ones two bits there.
 type gram uint64
 
-// eachGram visits the runs of three and of four bytes in a text, whatever their case.
+// eachGram visits the runs of two, three and five bytes in a text, whatever their case. Blanks in a row are one space.
 func eachGram(text string, visit func(gram)) {
 	const spread = 0x9E3779B97F4A7C15
-	var run uint32
+	var run uint64
+	length := 0
 	for i := range len(text) {
-		run = run<<8 | uint32(text[i]|caseBit)
-		if i >= 2 {
+		c := text[i]
+		if c == '\t' {
+			c = ' '
+		}
+		if c == ' ' && byte(run) == ' ' {
+			continue
+		}
+		run, length = run<<8|uint64(c|caseBit), length+1
+		if length >= 2 {
+			visit(gram(run&0xFFFF) * spread)
+		}
+		if length >= 3 {
 			visit(gram(run&0xFFFFFF) * spread)
 		}
-		if i >= 3 {
-			visit(gram(run) * spread)
+		if length >= 5 {
+			visit(gram(run&0xFFFFFFFFFF) * spread)
 		}
 	}
 }
