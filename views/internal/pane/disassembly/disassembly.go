@@ -25,10 +25,8 @@ type codePane struct {
 	listing
 	followed int // the PTX line that the cursor was last set for
 	search   search
-	anchor   int // the row where a range starts, or noRange
+	marked   widget.Range
 }
-
-const noRange = -1
 
 // listing is some code as rows.
 type listing struct {
@@ -70,11 +68,11 @@ func (l listing) text(row int) string {
 
 // New returns the pane's keys.
 func New(host pane.Lister, machine pane.Disassembler) pane.Feature {
-	p := &codePane{host: host, machine: machine, anchor: noRange}
+	p := &codePane{host: host, machine: machine}
 	focused := func(m pane.Mode) bool { return m.InSide(p) && p.update() }
 	couldShow := func(m pane.Mode) bool { return m.InCode() && !m.Shows(p) }
 	searching := func(m pane.Mode) bool { return focused(m) && p.search.text != "" }
-	marking := func(m pane.Mode) bool { return searching(m) || focused(m) && p.anchor != noRange }
+	marking := func(m pane.Mode) bool { return searching(m) || focused(m) && p.marked.IsMarked() }
 	return pane.Feature{
 		Actions: []pane.Action{
 			pane.Showing.On("a", "SASS beside the PTX", func() { host.ToggleSide(p) }).Hinted(9, "SASS", couldShow),
@@ -99,7 +97,8 @@ func (p *codePane) follow(change pane.Change) {
 // update takes the code of the listing's function, and reports whether there is any.
 func (p *codePane) update() bool {
 	if code, _ := p.machine.Code(p.host.Cursor().Sheet.Function()); code != p.code {
-		p.listing, p.followed, p.anchor = listingOf(code), 0, noRange
+		p.listing, p.followed = listingOf(code), 0
+		p.marked.Drop()
 		p.Rewind()
 		p.search.find(p.listing, p.search.text)
 	}
@@ -162,7 +161,7 @@ func (p *codePane) draw(i, ptxLine int) paint.Row {
 	if p.search.matches(i) {
 		out.Line = append(out.Line[:1], out.Line[1:].In(paint.Accent|paint.Match)...)
 	}
-	if first, last := p.chosen(); p.anchor != noRange && first <= i && i <= last {
+	if first, last := p.marked.To(p.Row); p.marked.IsMarked() && first <= i && i <= last {
 		out.Shade = paint.Idle
 	}
 	return out
@@ -220,8 +219,8 @@ func (p *codePane) Enter() {
 }
 
 func (p *codePane) clearMarks() {
-	if p.anchor != noRange {
-		p.anchor = noRange
+	if p.marked.IsMarked() {
+		p.marked.Drop()
 	} else {
 		p.search = search{}
 	}

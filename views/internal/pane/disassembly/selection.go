@@ -10,24 +10,15 @@ import (
 	"ptxview/model/sass"
 	"ptxview/views/internal/code"
 	"ptxview/views/internal/pane"
+	"ptxview/views/internal/widget"
 	"ptxview/views/style"
 )
 
 func (p *codePane) toggleRange() {
-	if p.anchor != noRange {
-		p.anchor = noRange
-		return
+	p.marked.Toggle(p.Row)
+	if p.marked.IsMarked() {
+		p.host.Say(widget.RangeHelp)
 	}
-	p.anchor = p.Row
-	p.host.Say("Move to extend the range. e exports it, y copies it, esc drops it.")
-}
-
-// chosen returns the first and the last row of the range, or the cursor's.
-func (p *codePane) chosen() (first, last int) {
-	if p.anchor == noRange {
-		return p.Row, p.Row
-	}
-	return min(p.Row, p.anchor), max(p.Row, p.anchor)
 }
 
 // Selection implements [pane.Selector].
@@ -35,7 +26,7 @@ func (p *codePane) Selection() *pane.Selection {
 	if !p.update() {
 		return nil
 	}
-	first, last := p.chosen()
+	first, last := p.marked.To(p.Row)
 	l, sheet := p.listing, p.host.Cursor().Sheet
 	f, module := sheet.Function(), p.host.Workspace().Analysed(sheet.Slot, sheet.Module)
 	text := func(_ context.Context, w io.Writer) error {
@@ -59,7 +50,7 @@ func (p *codePane) Selection() *pane.Selection {
 	}
 	return &pane.Selection{
 		What: style.Plural(last-first+1, "line") + " of SASS", Name: code.Bare(f) + "-sass",
-		Text: text, JSON: json, Taken: func() { p.anchor = noRange },
+		Text: text, JSON: json, Taken: p.marked.Drop,
 	}
 }
 

@@ -14,10 +14,10 @@ func (p *codePane) Share(d *markdown.Document) (what string) {
 		return ""
 	}
 	first, last := p.Top, min(p.Top+p.PageRows(), len(p.rows))-1
-	if p.anchor != noRange {
-		first, last = p.chosen()
+	if p.marked.IsMarked() {
+		first, last = p.marked.To(p.Row)
 	}
-	p.anchor = noRange
+	p.marked.Drop()
 	f := p.host.Cursor().Sheet.Function()
 	_, caption := p.machine.Code(f)
 	d.Heading(markdown.Text("SASS of"), markdown.Code(p.host.Names().Function(f)))

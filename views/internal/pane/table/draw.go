@@ -22,7 +22,7 @@ func (t *Table) Panel(width, height int, _ bool) paint.Panel {
 	nameWidth := min(width-sum(t.widths[t.left:end]), max(longest, 18))
 	groups, headings := t.headings(nameWidth, end)
 	body := max(height-headRows-footRows, 1)
-	first, last := t.span()
+	first, last := t.marked.To(t.Row)
 	panel := t.Rows(len(t.lines), body, true, func(i int) paint.Row {
 		row := paint.Row{Line: t.rowLine(i, nameWidth, end)}
 		if first <= i && i <= last {

@@ -6,26 +6,15 @@ import (
 	"ptxview/model/figure"
 	"ptxview/views/internal/code"
 	"ptxview/views/internal/pane"
+	"ptxview/views/internal/widget"
 	"ptxview/views/style"
 )
 
-const noRange = -1
-
 func (t *Table) toggleRange() {
-	if t.anchor != noRange {
-		t.anchor = noRange
-		return
+	t.marked.Toggle(t.Row)
+	if t.marked.IsMarked() {
+		t.host.Say(widget.RangeHelp)
 	}
-	t.anchor = t.Row
-	t.host.Say("Move to extend the range. e exports it, y copies it, esc drops it.")
-}
-
-// span returns the first and the last line of the range, or else the cursor's.
-func (t *Table) span() (first, last int) {
-	if t.anchor == noRange {
-		return t.Row, t.Row
-	}
-	return min(t.anchor, t.Row), max(t.anchor, t.Row)
 }
 
 // Selection is the figures of the range or the family, or else the cursor's function. All the rows follow.
@@ -34,20 +23,20 @@ func (t *Table) Selection() *pane.Selection {
 		return nil
 	}
 	w := t.host.Workspace()
-	first, last := t.span()
+	first, last := t.marked.To(t.Row)
 	chosen := slices.Concat(t.lines[first : last+1]...)
 
 	all := t.selectRows(slices.Concat(t.lines...), "all ")
-	all.Leads = t.filter != "" && t.anchor == noRange
+	all.Leads = t.filter != "" && !t.marked.IsMarked()
 	all.Unfinished = w.Loading && all.Leads
 	functions := pane.SelectFunctions(w, chosen)
 	s, other := functions, t.selectRows(chosen, "")
-	if len(chosen) > 1 || t.anchor != noRange {
+	if len(chosen) > 1 || t.marked.IsMarked() {
 		s, other = other, functions
-		s.Leads = t.anchor != noRange
+		s.Leads = t.marked.IsMarked()
 	}
 	s.Others = []*pane.Selection{other, all}
-	s.Taken = func() { t.anchor = noRange }
+	s.Taken = t.marked.Drop
 	return s
 }
 

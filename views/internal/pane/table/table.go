@@ -35,7 +35,7 @@ type Table struct {
 	names       namer
 	family      openFamily
 	toggled     bool // see isGathered
-	anchor      int  // the line where a range starts, or noRange
+	marked      widget.Range
 
 	columns []*figure.Column
 	widths  []int
@@ -51,7 +51,7 @@ type Table struct {
 
 // New returns the table. showProfile answers enter on a figure that has no instructions behind it.
 func New(host Host, showProfile func()) *Table {
-	return &Table{host: host, showProfile: showProfile, anchor: noRange}
+	return &Table{host: host, showProfile: showProfile}
 }
 
 // Feature returns its keys.
@@ -160,7 +160,7 @@ func (t *Table) choose() {
 	}
 	i := slices.IndexFunc(t.lines, func(l line) bool { return current != nil && l.has(current.Function) })
 	if count != len(t.lines) || i != t.Row {
-		t.anchor = noRange // Its lines are others now.
+		t.marked.Drop() // Its lines are others now.
 	}
 	if i >= 0 && t.Row > 0 {
 		t.Top, t.Row = t.Top+i-t.Row, i
@@ -188,7 +188,8 @@ func (t *Table) sort() {
 // SortByCursor implements [pane.Tabular].
 func (t *Table) SortByCursor() {
 	t.reverse = t.sorted && t.sortBy == t.column && !t.reverse
-	t.sorted, t.sortBy, t.Row, t.anchor = true, t.column, 0, noRange
+	t.sorted, t.sortBy, t.Row = true, t.column, 0
+	t.marked.Drop()
 	t.sort()
 }
 
@@ -208,8 +209,8 @@ func (t *Table) askFilter() {
 // Escape drops the range, or else closes the family, or else clears the filter.
 func (t *Table) Escape() bool {
 	switch {
-	case t.anchor != noRange:
-		t.anchor = noRange
+	case t.marked.IsMarked():
+		t.marked.Drop()
 	case t.family.name != "":
 		stays := !t.family.fromSearch
 		t.closeFamily()
