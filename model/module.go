@@ -96,6 +96,9 @@ type SourceFile struct {
 	Line  int   // 0 for a file that only a report's line table names
 }
 
+// IsDebug reports whether the module was compiled without optimising, as by nvcc -G.
+func (m *Module) IsDebug() bool { return slices.Contains(m.Targets, "debug") }
+
 // Bare returns a module with only this one's place and targets, to keep for messages
 // without keeping its outline and text.
 func (m *Module) Bare() *Module { return &Module{Origin: m.Origin, Index: m.Index, Targets: m.Targets} }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"ptxview/model"
+	"ptxview/model/internal/prose"
 	"ptxview/model/occupancy"
 )
 
@@ -76,7 +77,7 @@ func (p *pass) threadBound() bound {
 		p.warnf(p.atTuning(residents), "`.minnctapersm` is ignored: an SM of %s holds %d blocks, not %d", gpu.Arch, gpu.MaxBlocks, blocks)
 	case warps*blocks > gpu.MaxWarps:
 		p.warnf(p.atTuning(residents), "`.minnctapersm` is ignored: an SM of %s holds %d threads, so %s of %d and not %d",
-			gpu.Arch, most, plural(gpu.MaxWarps/warps, "block"), threads, blocks)
+			gpu.Arch, most, prose.Plural(gpu.MaxWarps/warps, "block"), threads, blocks)
 	case blocks > 0:
 		return bound{occupancy.RegistersFor(warps * blocks), fmt.Sprintf("%s with `.minnctapersm %d`", alone.setBy, blocks), true}
 	}

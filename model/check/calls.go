@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"ptxview/model"
+	"ptxview/model/internal/prose"
 	"ptxview/model/isa"
 	"ptxview/model/scope"
 )
@@ -117,10 +118,10 @@ func (c *call) fit(name string, signature *model.Signature) bool {
 	}
 	switch at := atSpan(c.callee.Span); {
 	case len(c.returns) != len(signature.Returns):
-		c.errorf(at, "%s returns %s, and the call takes %d", quote(name), plural(len(signature.Returns), "value"), len(c.returns))
+		c.errorf(at, "%s returns %s, and the call takes %d", quote(name), prose.Plural(len(signature.Returns), "value"), len(c.returns))
 		return false
 	case len(c.arguments) != len(params):
-		c.errorf(at, "%s takes %s, and the call passes %d", quote(name), plural(len(params), "argument"), len(c.arguments))
+		c.errorf(at, "%s takes %s, and the call passes %d", quote(name), prose.Plural(len(params), "argument"), len(c.arguments))
 		return false
 	}
 	return c.fitAll(c.returns, signature.Returns, true) && c.fitAll(c.arguments, params, false)

@@ -161,10 +161,3 @@ func didYouMean(word string, candidates []string) string {
 }
 
 func suggestion(word string) string { return "; did you mean " + quote(word) + "?" }
-
-func plural(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}

@@ -55,7 +55,7 @@ func holdToPtxas(t *testing.T, m *analysis.Module, kernel *model.Function, want 
 	for _, strip := range slices.Compact([]bool{false, kernel.HasLineInfo}) {
 		registers := assemble(t, cut(t, m, strip, kernel), args)
 		// Without its debug information, a -G build is optimised.
-		isOptimised := strip && slices.Contains(m.Targets, "debug")
+		isOptimised := strip && m.IsDebug()
 		if got := registers[kernel.Name]; got == "" || got != want && !isOptimised {
 			t.Errorf("the slice of %s takes %q registers, and the module %s", kernel.Name, got, want)
 		}

@@ -18,13 +18,12 @@ func notes(names *scope.Names, g *flow.Graph) []Finding {
 		doubles = nil // a kernel that works in double means to
 	}
 	prints := names.Find("vprintf") != scope.None
-	debug := slices.Contains(names.Table.Module.Targets, "debug")
 
 	f64 := "In C a literal such as 0.5, or sqrt for sqrtf, makes an expression double. So does a Python float in Numba."
 	local := "An array indexed at run time, or a variable whose address is taken, lives here. Spills show only in ptxas."
 	generic := "The compiler did not know which memory these pointers lead to. ptxas may still work it out."
 	switch {
-	case debug:
+	case names.Table.Module.IsDebug():
 		local = "A debug build keeps variables in local memory."
 		generic = "A debug build leaves the state space to be found at run time."
 	case len(trig) > 0:

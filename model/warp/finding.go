@@ -10,6 +10,7 @@ import (
 	"ptxview/model"
 	"ptxview/model/analysis"
 	"ptxview/model/figure"
+	"ptxview/model/internal/prose"
 	"ptxview/model/isa"
 	"ptxview/model/warp/internal/value"
 )
@@ -276,5 +277,5 @@ func Lines(findings []*Finding) string {
 	if len(lines) == 1 {
 		return "line " + lines[0]
 	}
-	return "lines " + andList(lines)
+	return "lines " + prose.List(lines)
 }

@@ -81,7 +81,7 @@ func (f *Follower) Kernel(ctx context.Context, kernel *analysis.Function) *Repor
 
 	counts := &tally.Tally{Samples: f.options.Requests}
 	counts.Wide = func(p *program.Program) []merge.Wide { return f.merged(p, shared) }
-	counts.IsFinal = func(p *program.Program) bool { return f.isDebug() || f.options.Widths[p.Function] != nil }
+	counts.IsFinal = func(p *program.Program) bool { return f.module.IsDebug() || f.options.Widths[p.Function] != nil }
 	counts.Of(code)
 	faults := &fault.Finder{GuessedBlock: setting.isBlockDoubtful()}
 	observers := []run.Observer{counts, faults}
@@ -185,11 +185,9 @@ func withReads(threads, more program.Threads) program.Threads {
 	return threads
 }
 
-func (f *Follower) isDebug() bool { return slices.Contains(f.module.Targets, "debug") }
-
 // merged returns the accesses of a function that become one.
 func (f *Follower) merged(p *program.Program, shared layout.Shared) []merge.Wide {
-	if f.isDebug() {
+	if f.module.IsDebug() {
 		return nil
 	}
 	start := func(symbol *program.Symbol) int64 {

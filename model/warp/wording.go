@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"ptxview/model"
+	"ptxview/model/internal/prose"
 	"ptxview/model/isa"
 	"ptxview/model/warp/internal/cost"
 	"ptxview/model/warp/internal/formula"
@@ -135,15 +136,7 @@ func (w *wording) names(params value.Params) string {
 	if len(names) == 0 {
 		return "a parameter"
 	}
-	return andList(names)
-}
-
-func andList(words []string) string {
-	last := len(words) - 1
-	if last == 0 {
-		return words[0]
-	}
-	return strings.Join(words[:last], ", ") + " and " + words[last]
+	return prose.List(names)
 }
 
 func (w *wording) verb(params value.Params, one, several string) string {

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"ptxview/model"
+	"ptxview/model/internal/prose"
 	"ptxview/model/isa"
 	"ptxview/model/warp/internal/descriptor"
 	"ptxview/model/warp/internal/inflight"
@@ -70,9 +71,9 @@ func (r *reading) describeStall(s *stall.Stall) string {
 		return fmt.Sprintf("%s expects %d bytes, and its copies bring %d", subject, s.Expected, s.Delivered)
 	case s.Held:
 		return fmt.Sprintf("%s needs %s and gets %d, before all who could give more are waiting themselves",
-			subject, plural(s.Needed, "arrival"), s.Arrived)
+			subject, prose.Plural(s.Needed, "arrival"), s.Arrived)
 	}
-	return fmt.Sprintf("%s needs %s, and gets %d", subject, plural(s.Needed, "arrival"), s.Arrived)
+	return fmt.Sprintf("%s needs %s, and gets %d", subject, prose.Plural(s.Needed, "arrival"), s.Arrived)
 }
 
 // eventsOf yields those of all warps.
@@ -152,7 +153,7 @@ func (r *reading) lackOfArrivals(t *trace.Trace, m *Mbarrier) string {
 	if most >= m.Count {
 		return ""
 	}
-	return fmt.Sprintf(" needs %s, and gets at most %d", plural(m.Count, "arrival"), most)
+	return fmt.Sprintf(" needs %s, and gets at most %d", prose.Plural(m.Count, "arrival"), most)
 }
 
 // lackOfBytes takes a ring on which each block of code that arrives or copies does both, and copies too little.
@@ -277,8 +278,7 @@ func (r *reading) findEarlyTouches() {
 		return slices.ContainsFunc(r.At(r.Code.Outline, statement), func(op *Operation) bool { return op.is(isa.OpWgmma) })
 	}
 	// Under -G the compiler itself stores each accumulator at once, whatever the source says.
-	isDebug := slices.Contains(r.Code.Module.Targets, "debug")
-	if isDebug || !slices.ContainsFunc(r.Operations, func(op *Operation) bool { return op.is(isa.OpWgmma) }) {
+	if r.Code.Module.IsDebug() || !slices.ContainsFunc(r.Operations, func(op *Operation) bool { return op.is(isa.OpWgmma) }) {
 		return
 	}
 	body := r.Code.Body

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"ptxview/model"
+	"ptxview/model/internal/prose"
 	"ptxview/model/isa"
 	"ptxview/model/warp/internal/program"
 	"ptxview/model/warp/internal/trace"
@@ -223,9 +224,9 @@ func whoAmong(site *trace.Site, warps trace.Warps) string {
 	case lanes == value.Size:
 		return warpsText(warps)
 	case warps.Count() > 1:
-		return plural(lanes, "lane") + " each of " + warpsText(warps)
+		return prose.Plural(lanes, "lane") + " each of " + warpsText(warps)
 	}
-	return plural(lanes, "lane") + " of " + warpsText(warps)
+	return prose.Plural(lanes, "lane") + " of " + warpsText(warps)
 }
 
 // warpsText writes "warp 0", "warps 1 and 3" or "warps 0, 4 to 11".
@@ -245,21 +246,7 @@ func warpsText(warps trace.Warps) string {
 	if warps.Count() == 1 {
 		return "warp " + parts[0]
 	}
-	return "warps " + andList(parts)
-}
-
-func andList(parts []string) string {
-	if len(parts) < 2 {
-		return strings.Join(parts, "")
-	}
-	return strings.Join(parts[:len(parts)-1], ", ") + " and " + parts[len(parts)-1]
-}
-
-func plural[T int | int64](n T, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprint(n, " ", noun, "s")
+	return "warps " + prose.List(parts)
 }
 
 // Lines returns those of some operations, in order and each once.

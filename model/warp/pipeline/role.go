@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"ptxview/model/internal/prose"
 	"ptxview/model/isa"
 	"ptxview/model/warp/internal/program"
 	"ptxview/model/warp/internal/trace"
@@ -180,7 +181,7 @@ func workOf(steps []Step) string {
 	}
 	switch {
 	case len(work) > 0:
-		return andList(work)
+		return prose.List(work)
 	case len(steps) > 0:
 		return "other work"
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"ptxview/model/internal/prose"
 	"ptxview/model/isa"
 	"ptxview/model/warp/internal/program"
 )
@@ -13,19 +14,19 @@ import (
 // Headline sums the pipeline up: "3 roles, 3 stages, 8 mbarriers".
 func (p *Pipeline) Headline() string {
 	working := p.Working()
-	parts := []string{plural(len(working), "role")}
+	parts := []string{prose.Plural(len(working), "role")}
 	if idle := len(p.Roles) - len(working); idle > 0 {
 		parts[0] += fmt.Sprintf(" and %d idle", idle)
 	}
 	if p.Stages() > 0 {
-		parts = append(parts, plural(p.Stages(), "stage"))
+		parts = append(parts, prose.Plural(p.Stages(), "stage"))
 	}
 	mbarriers := 0
 	for _, ring := range p.Rings {
 		mbarriers += len(ring.Stages)
 	}
 	if mbarriers > 0 {
-		parts = append(parts, plural(mbarriers, "mbarrier"))
+		parts = append(parts, prose.Plural(mbarriers, "mbarrier"))
 	}
 	return strings.Join(parts, ", ")
 }
@@ -40,7 +41,7 @@ func (r *Role) Summary() string {
 	if len(r.WaitsFor()) == 0 {
 		return r.String()
 	}
-	return r.String() + "; waits for " + andList(r.WaitsFor())
+	return r.String() + "; waits for " + prose.List(r.WaitsFor())
 }
 
 // Band is some roles side by side.
@@ -100,7 +101,7 @@ func (d *Detail) Lines() string {
 	if len(lines) == 1 {
 		return "line " + texts[0]
 	}
-	return "lines " + andList(texts)
+	return "lines " + prose.List(texts)
 }
 
 // Summary writes where the ring is and what ends a phase: "smem + 8·i, 3 stages, count 1, 32768 bytes".
@@ -110,7 +111,7 @@ func (ring *Ring) Summary() string {
 		parts = append(parts, ring.Address)
 	}
 	if len(ring.Stages) > 1 {
-		parts = append(parts, plural(len(ring.Stages), "stage"))
+		parts = append(parts, prose.Plural(len(ring.Stages), "stage"))
 	}
 	var counts, bytes []string
 	for _, m := range ring.Stages {
@@ -151,7 +152,7 @@ func (b *NamedBarrier) Summary() string {
 	if b.Threads == 0 {
 		return "count unknown"
 	}
-	return plural(b.Threads, "thread")
+	return prose.Plural(b.Threads, "thread")
 }
 
 // Details says who arrives at the barrier, and who waits there.
